@@ -1,0 +1,56 @@
+"""The flags that shape the generated code. A target's `copts` come later, and win."""
+
+load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
+load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "PREPROCESS", "flags")
+
+LANGUAGE = feature(
+    name = "marchkit_language",
+    enabled = True,
+    flag_sets = [flags(COMPILE_CXX, [
+        "-std=c++20",
+        # libstdc++ refers to pthread functions weakly, so the linker would drop
+        # libpthread as not needed, and std::call_once would throw on glibc 2.17.
+        "-D_GLIBCXX_GTHREAD_USE_WEAK=0",
+    ])],
+)
+
+# Clang makes position-independent executables unasked.
+HARDENING = feature(
+    name = "marchkit_hardening",
+    enabled = True,
+    flag_sets = [
+        flags(PREPROCESS, ["-fstack-protector-strong", "-fstack-clash-protection"]),
+        flags(LINK, ["-Wl,-z,relro,-z,now,-z,noexecstack"]),
+    ],
+)
+
+REPRODUCIBLE = feature(
+    name = "marchkit_reproducible",
+    enabled = True,
+    flag_sets = [
+        flags(COMPILE, ["-ffile-compilation-dir=."]),
+        flags(PREPROCESS, ["-Wno-builtin-macro-redefined"] + [
+            '-D__%s__="redacted"' % name
+            for name in ["DATE", "TIME", "TIMESTAMP"]
+        ]),
+    ],
+)
+
+# Bazel enables the one that --compilation_mode names.
+MODES = [
+    feature(name = "fastbuild"),
+    feature(name = "dbg", flag_sets = [flags(COMPILE, ["-g"])]),
+    feature(
+        name = "opt",
+        flag_sets = [
+            flags(PREPROCESS, ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"]),
+            flags(LINK, ["-Wl,--gc-sections"]),
+        ],
+    ),
+]
+
+# marchkit's own packages ask for this. Unlike a flag, it reaches no other package.
+STRICT_WARNINGS = feature(
+    name = "marchkit_strict_warnings",
+    flag_sets = [flags(PREPROCESS, ["-Wall", "-Wextra", "-Wshadow", "-Wimplicit-fallthrough", "-Werror"])],
+)

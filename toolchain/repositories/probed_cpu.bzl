@@ -1,0 +1,103 @@
+"""CPUs that are given by flags, whose features only Clang can tell."""
+
+load("//toolchain/cpu:features.bzl", "FEATURES", "macro")
+load("//toolchain/cpu:names.bzl", "squash")
+load("//toolchain/cpu:table.bzl", "BASELINE", "CPUS", "find_cpu")
+
+_VARIABLE = "MARCHKIT_BUILD_ARCH_FLAGS"
+
+# Clang defines every macro of the target before it reads this, and the
+# function gets the target's CPU and features as attributes.
+_PROBE = "void probe(void) {}\n"
+
+def _refuse(text, cause):
+    fail("\n%s=%r: %s\n  Fix: correct the variable (such as \"-march=sandybridge -mtune=broadwell\"), or unset it." % (_VARIABLE, text, cause))
+
+def _clean_flag(flag):
+    key, equals, value = flag.partition("=")
+    key = key.lower()
+    if key in ["-march", "-mtune"]:
+        return key + equals + (find_cpu(value) or value.lower().replace("_", "-"))
+    for feature in FEATURES:
+        for prefix in ["-m", "-mno-"]:
+            if key.startswith("-") and squash(flag) == squash(prefix + feature):
+                return prefix + feature
+    return key + equals + value
+
+def _split(text):
+    """Returns the flags in the variable, with one -march first, as Clang reads them."""
+    for separator in "\t\r\n\"'".elems():
+        text = text.replace(separator, " ")
+    flags = [_clean_flag(word) for word in text.split(" ") if word]
+    marches = ["-march=" + BASELINE] + [flag for flag in flags if flag.startswith("-march=")]
+    return marches[-1:] + [flag for flag in flags if flag not in marches]
+
+def _clang(repository_ctx, text, arguments):
+    clang = repository_ctx.path(Label("@marchkit_llvm//:bin/clang"))
+    result = repository_ctx.execute([clang, "--no-default-config", "-Werror", "probe.c", "-o", "-"] + arguments)
+    if result.return_code:
+        _refuse(text, "Clang rejects these flags:\n" + result.stderr.strip())
+    return result.stdout
+
+def _target(repository_ctx, text, march):
+    """Returns the CPU that Clang takes a -march to mean, and its enabled features."""
+    code = _clang(repository_ctx, text, [march, "-S", "-emit-llvm"])
+    cpu, features = [code.split('"%s"="' % key)[1].split('"')[0] for key in ["target-cpu", "target-features"]]
+    return cpu, [feature[1:] for feature in features.split(",") if feature.startswith("+")]
+
+def _resolve_native(repository_ctx, text, flags):
+    """Replaces `native` by flags that mean the same on every machine."""
+    if "-march=native" not in flags and "-mtune=native" not in flags:
+        return flags
+    cpu, actual = _target(repository_ctx, text, "-march=native")
+    flags = ["-mtune=" + cpu if flag == "-mtune=native" else flag for flag in flags]
+    if flags[0] != "-march=native":
+        return flags
+
+    # A hypervisor hides some of a model's features, and a model that Clang does
+    # not know has more. Not every one of LLVM's features has a flag.
+    _, usual = _target(repository_ctx, text, "-march=" + cpu)
+    changes = ["-m" + name for name in actual if name not in usual] + ["-mno-" + name for name in usual if name not in actual]
+    clang = repository_ctx.path(Label("@marchkit_llvm//:bin/clang"))
+    known = repository_ctx.execute([clang, "--autocomplete=-m"]).stdout.replace("\t", "\n").splitlines()
+    return ["-march=" + cpu] + [flag for flag in changes if flag in known] + flags[1:]
+
+def _table_name(march, features):
+    """Returns the CPU with exactly these features, the one in -march if there are several."""
+    same = [name for name, cpu in CPUS.items() if cpu.features == features]
+    return march if march in same else (same + ["custom"])[0]
+
+def _probe(repository_ctx, text):
+    flags = _split(text)
+    for flag in flags:
+        if not flag.startswith("-m"):
+            _refuse(text, "%r is not a -m flag. Pass other flags with --copt." % flag)
+    repository_ctx.file("probe.c", _PROBE)
+    flags = _resolve_native(repository_ctx, text, flags)
+    macros = _clang(repository_ctx, text, flags + ["-dM", "-E"]).replace("\n", " ").split(" ")
+    if "__LP64__" not in macros:
+        _refuse(text, "marchkit builds only 64-bit code.")
+    features = [name for name in FEATURES if macro(name) in macros]
+    return struct(
+        name = _table_name(flags[0].removeprefix("-march="), features),
+        features = features,
+        flags = flags,
+        origin = repository_ctx.attr.origin,
+    )
+
+def _probed_cpu_impl(repository_ctx):
+    text = "-march=native" if repository_ctx.attr.origin == "native" else repository_ctx.getenv(_VARIABLE, "")
+    if text.strip():
+        cpu = _probe(repository_ctx, text)
+    else:
+        cpu = struct(name = BASELINE, features = [], flags = [], origin = "table")
+    repository_ctx.file("cpu.bzl", "CPU = %r\n" % cpu, executable = False)
+    repository_ctx.symlink(Label(":probed_cpu.BUILD"), "BUILD.bazel")
+
+probed_cpu = repository_rule(
+    doc = "Holds `:platform` and `:cpu`, and the same facts as CPU in cpu.bzl.",
+    implementation = _probed_cpu_impl,
+    attrs = {"origin": attr.string(values = ["env", "native"])},
+    # Every new Bazel server probes again: its output base may have moved to another machine.
+    local = True,
+)

@@ -1,0 +1,37 @@
+"""The repositories of the tools. A build that only compiles needs none of them."""
+
+load("//third_party:conda_files.bzl", "conda_files")
+load("//tools/emulate:qemu_repository.bzl", "qemu_repository")
+
+def tool_repositories():
+    """Defines the repositories. Each is fetched only when a build needs it."""
+    conda_files(
+        name = "marchkit_archiver",
+        lock = Label("//third_party:conda/archiver.lock"),
+        files = ["bin/bsdtar"] + ["lib/lib" + name for name in [
+            "archive.so.13",
+            "bz2.so.1.0",
+            "crypto.so.3",
+            "iconv.so.2",
+            "lz4.so.1",
+            "lzma.so.5",
+            "lzo2.so.2",
+            "xml2.so.16",
+            "z.so.1",
+            "zstd.so.1",
+        ]],
+    )
+
+    # GCC 4.8.5's libraries, as on the oldest systems.
+    conda_files(
+        name = "marchkit_old_runtime",
+        lock = Label("//third_party:conda/old_runtime.lock"),
+        files = ["lib/libgcc_s.so.1", "lib/libstdc++.so.6"],
+    )
+    qemu_repository(
+        name = "marchkit_qemu",
+        debian_suite = "trixie",
+        debian_file = "qemu-user_1%3a10.0.13+ds-0+deb13u1_amd64.deb",
+        debian_sha256 = "ca6ede739327a20ae5a3498230c8a3a9a072c586e131bc6bcc1201eb1725e336",
+        debian_member = "usr/bin/qemu-x86_64",
+    )
