@@ -1,0 +1,34 @@
+// The two bits of MXCSR that flush denormals. Not part of the public interface.
+
+#ifndef MARCHKIT_CORE_DENORMALS_MXCSR_H_
+#define MARCHKIT_CORE_DENORMALS_MXCSR_H_
+
+#include <cstdint>
+
+namespace marchkit::internal {
+
+inline constexpr uint32_t kFlushToZero = 1u << 15;
+inline constexpr uint32_t kDenormalsAreZero = 1u << 6;
+// Each covers one direction, results or operands, so it takes both to avoid slow arithmetic.
+inline constexpr uint32_t kFlushBits = kFlushToZero | kDenormalsAreZero;
+
+// Takes the MXCSR_MASK field that FXSAVE writes. Setting a bit outside the mask
+// faults. A CPU too old to have the field leaves it zero, and lacks this bit too.
+constexpr bool CanFlush(uint32_t mxcsr_mask) { return (mxcsr_mask & kDenormalsAreZero) != 0; }
+
+inline uint32_t ReadMxcsr() {
+  uint32_t value = 0;
+  __asm__ volatile("stmxcsr %0" : "=m"(value));
+  return value;
+}
+
+// Leaves the rounding mode and the exception flags alone. The compiler moves no
+// load or store across this, nor therefore the arithmetic between them.
+inline void WriteFlushBits(uint32_t bits) {
+  const uint32_t value = (ReadMxcsr() & ~kFlushBits) | (bits & kFlushBits);
+  __asm__ volatile("ldmxcsr %0" : : "m"(value) : "memory");
+}
+
+}  // namespace marchkit::internal
+
+#endif  // MARCHKIT_CORE_DENORMALS_MXCSR_H_

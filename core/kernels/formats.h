@@ -1,0 +1,74 @@
+// How each element type is stored and computed. A format has the vector type
+// `Stored`, and `Widen` and `Narrow` between that and the type to compute in.
+
+#ifndef MARCHKIT_CORE_KERNELS_FORMATS_H_
+#define MARCHKIT_CORE_KERNELS_FORMATS_H_
+
+#include "core/kernels/vector.h"
+
+#ifdef __F16C__
+#include "core/kernels/f16_hardware.h"  // IWYU pragma: export
+#else
+#include "core/kernels/f16_software.h"  // IWYU pragma: export
+#endif
+
+namespace marchkit::kernels {
+
+// A type that is computed as it is stored.
+template <typename V>
+struct Plain {
+  using Stored = V;
+  MARCHKIT_INLINE static V Widen(V value) { return value; }
+  MARCHKIT_INLINE static V Narrow(V value) { return value; }
+};
+
+// Leaves the nearest bf16, ties to even, in the high half of each lane. A NaN
+// survives only if its low half is zero.
+MARCHKIT_INLINE U32s RoundToBF16(U32s bits) { return bits + 0x7fff + (bits >> 16 & 1); }
+
+struct BF16 {
+  using Stored = U16s;
+
+  MARCHKIT_INLINE static F32s Widen(Stored bits) {
+    return BitCast<F32s>(Convert<U32s>(bits) << 16);
+  }
+
+  MARCHKIT_INLINE static Stored Narrow(F32s x) {
+    const U32s bits = x != x ? U32s(0x7fc00000) : RoundToBF16(BitCast<U32s>(x));
+    return Convert<Stored>(BitCast<I32s>(bits) >> 16);
+  }
+};
+
+// bf16 for element-wise work, where the order of the lanes does not matter. The
+// even elements are widened apart from the odd ones, which takes no shuffle.
+// Every NaN must come from bf16 operands or from an invalid operation.
+struct BF16Pairs {
+  using Stored = U32s;
+  struct Wide {
+    F32s even, odd;
+  };
+
+  MARCHKIT_INLINE static Wide Widen(Stored bits) {
+    return {BitCast<F32s>(bits << 16), BitCast<F32s>(bits & 0xffff0000)};
+  }
+
+  MARCHKIT_INLINE static Stored Narrow(Wide x) {
+    return RoundToBF16(BitCast<U32s>(x.even)) >> 16 |
+           (RoundToBF16(BitCast<U32s>(x.odd)) & 0xffff0000);
+  }
+};
+
+// Applies a lane-wise function to whatever a format's Widen returns.
+template <typename Function, typename V>
+MARCHKIT_INLINE V Map(Function function, V a, V b) {
+  return function(a, b);
+}
+
+template <typename Function>
+MARCHKIT_INLINE BF16Pairs::Wide Map(Function function, BF16Pairs::Wide a, BF16Pairs::Wide b) {
+  return {function(a.even, b.even), function(a.odd, b.odd)};
+}
+
+}  // namespace marchkit::kernels
+
+#endif  // MARCHKIT_CORE_KERNELS_FORMATS_H_

@@ -1,0 +1,29 @@
+"""The sources and flags of each variant of the kernels."""
+
+def _here(*names):
+    return [Label(":" + name) for name in names]
+
+SRCS = _here("convert.cc", "formats.h", "reduce.cc", "variant.cc", "vector.h") + select({
+    Label("//toolchain/cpu:has_f16c"): _here("f16_hardware.h"),
+    "//conditions:default": _here("f16_software.h"),
+})
+
+# A fused multiply-add rounds differently, and only some CPUs have one.
+COPTS = ["-ffp-contract=off", "-fno-exceptions"]
+
+def variant_copts(name, vector_bytes):
+    return [
+        "-DMARCHKIT_VARIANT=" + name,
+        "-DMARCHKIT_VECTOR_BYTES=%d" % vector_bytes,
+        # Clang would otherwise split 512-bit vectors in two.
+        "-mprefer-vector-width=%d" % (8 * vector_bytes),
+    ]
+
+# Each key holds all the features of the one before it, so select() takes the last that matches.
+VARIANT_COPTS = select({
+    "//conditions:default": variant_copts("x86-64", 16),
+    Label("//toolchain/cpu:has_avx"): variant_copts("sandybridge", 32),
+    Label("//toolchain/cpu:has_f16c"): variant_copts("ivybridge", 32),
+    Label("//toolchain/cpu:at_least_x86-64-v3"): variant_copts("haswell", 32),
+    Label("//toolchain/cpu:at_least_x86-64-v4"): variant_copts("skylake-avx512", 64),
+})

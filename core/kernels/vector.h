@@ -1,0 +1,74 @@
+// The vector layer: Clang's vector types at the width of the variant, and the
+// few operations that they lack.
+
+#ifndef MARCHKIT_CORE_KERNELS_VECTOR_H_
+#define MARCHKIT_CORE_KERNELS_VECTOR_H_
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#define MARCHKIT_INLINE [[gnu::always_inline]] inline
+#define MARCHKIT_INLINE_LAMBDA __attribute__((always_inline))
+
+// No vector crosses a call that is not inlined, so their ABI does not matter.
+#pragma clang diagnostic ignored "-Wpsabi"
+
+namespace marchkit::kernels {
+
+inline constexpr size_t kVectorBytes = MARCHKIT_VECTOR_BYTES;
+inline constexpr size_t kLanes = kVectorBytes / sizeof(float);
+
+template <typename T, size_t kCount = kVectorBytes / sizeof(T)>
+using Vector __attribute__((ext_vector_type(kCount))) = T;
+
+using F32s = Vector<float>;
+using I32s = Vector<int32_t>;
+using U32s = Vector<uint32_t>;
+using U16s = Vector<uint16_t, kLanes>;
+using F64s = Vector<double, kLanes>;
+
+template <typename To, typename From>
+MARCHKIT_INLINE To BitCast(From value) {
+  return __builtin_bit_cast(To, value);
+}
+
+template <typename To, typename From>
+MARCHKIT_INLINE To Convert(From value) {
+  return __builtin_convertvector(value, To);
+}
+
+// Reads `bytes` bytes at any alignment. The rest of the vector is zero.
+template <typename V>
+MARCHKIT_INLINE V Load(const std::byte* from, size_t bytes = sizeof(V)) {
+  V value = {};
+  __builtin_memcpy(&value, from, bytes);
+  return value;
+}
+
+template <typename V>
+MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
+  __builtin_memcpy(to, &value, bytes);
+}
+
+// These give `b` when either is NaN, as the CPU's instructions do.
+template <typename V>
+MARCHKIT_INLINE V Lesser(V a, V b) {
+  return a < b ? a : b;
+}
+
+template <typename V>
+MARCHKIT_INLINE V Greater(V a, V b) {
+  return a > b ? a : b;
+}
+
+// The integer vector that a comparison of V gives.
+template <typename V>
+using MaskOf = decltype(V{} < V{});
+
+template <typename V>
+using LaneOf = std::remove_cvref_t<decltype(V{}[0])>;
+
+}  // namespace marchkit::kernels
+
+#endif  // MARCHKIT_CORE_KERNELS_VECTOR_H_

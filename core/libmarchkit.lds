@@ -1,0 +1,6 @@
+{
+  global:
+    marchkit_*;
+  local:
+    *;
+};

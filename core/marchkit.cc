@@ -1,0 +1,87 @@
+// Checks the arguments of the C interface, and calls the kernels.
+
+#include "core/marchkit.h"
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+#include "core/kernels/kernels.h"
+
+namespace {
+
+// Returns 0 for a value that is no type.
+size_t ElementSize(marchkit_type type) {
+  switch (type) {
+    case MARCHKIT_I8:
+    case MARCHKIT_U8:
+      return 1;
+    case MARCHKIT_F16:
+    case MARCHKIT_BF16:
+      return 2;
+    case MARCHKIT_F32:
+    case MARCHKIT_I32:
+      return 4;
+    case MARCHKIT_F64:
+    case MARCHKIT_I64:
+      return 8;
+  }
+  return 0;
+}
+
+bool IsFloating(marchkit_type type) { return type <= MARCHKIT_F64; }
+
+// The addresses of n elements.
+class Buffer {
+ public:
+  Buffer(const void* data, marchkit_type type, size_t n)
+      : begin_(reinterpret_cast<uintptr_t>(data)) {
+    size_t bytes = 0;
+    valid_ = ElementSize(type) != 0 && (data != nullptr || n == 0) &&
+             !__builtin_mul_overflow(n, ElementSize(type), &bytes) &&
+             !__builtin_add_overflow(begin_, bytes, &end_);
+  }
+
+  bool valid() const { return valid_; }
+
+  // Whether a kernel can write this buffer while it reads `input`.
+  bool CanReceive(const Buffer& input) const {
+    const bool same = begin_ == input.begin_ && end_ == input.end_;
+    const bool apart = end_ <= input.begin_ || input.end_ <= begin_;
+    return valid_ && input.valid_ && (same || apart);
+  }
+
+ private:
+  uintptr_t begin_;
+  uintptr_t end_ = 0;
+  bool valid_;
+};
+
+}  // namespace
+
+marchkit_status marchkit_reduce(marchkit_op op, marchkit_type type, void* out,
+                                const void* const* inputs, size_t input_count, size_t n) {
+  const Buffer output(out, type, n);
+  if (static_cast<unsigned>(op) > MARCHKIT_MAX || input_count == 0 || !output.valid()) {
+    return MARCHKIT_INVALID_ARGUMENT;
+  }
+  if (n == 0) return MARCHKIT_OK;
+  if (inputs == nullptr) return MARCHKIT_INVALID_ARGUMENT;
+  for (size_t i = 0; i < input_count; ++i) {
+    if (!output.CanReceive(Buffer(inputs[i], type, n))) return MARCHKIT_INVALID_ARGUMENT;
+  }
+  marchkit_reduce_kernel(op, type, out, inputs, input_count, n);
+  return MARCHKIT_OK;
+}
+
+marchkit_status marchkit_convert(marchkit_type to, void* out, marchkit_type from, const void* in,
+                                 size_t n) {
+  if (!Buffer(out, to, n).CanReceive(Buffer(in, from, n))) return MARCHKIT_INVALID_ARGUMENT;
+  if (!IsFloating(to) || !IsFloating(from)) return MARCHKIT_UNSUPPORTED;
+  if (to != from) {
+    marchkit_convert_kernel(to, out, from, in, n);
+  } else if (n > 0 && out != in) {
+    std::memcpy(out, in, n * ElementSize(to));
+  }
+  return MARCHKIT_OK;
+}

@@ -1,0 +1,18 @@
+package(default_visibility = ["//visibility:public"])
+
+QEMU = glob(
+    ["qemu-x86_64"],
+    allow_empty = True,
+)
+
+# Empty where QEMU could not be had.
+filegroup(
+    name = "qemu",
+    srcs = QEMU,
+)
+
+# For the target_compatible_with of a test that needs QEMU.
+alias(
+    name = "available",
+    actual = "@platforms//os:linux" if QEMU else "@platforms//:incompatible",
+)

@@ -1,0 +1,21 @@
+// Describes a CPU to QEMU.
+
+#ifndef MARCHKIT_TOOLS_EMULATE_QEMU_CPU_H_
+#define MARCHKIT_TOOLS_EMULATE_QEMU_CPU_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "toolchain/runtime/cpu_detect.h"
+
+namespace marchkit {
+
+// Returns the value of QEMU's -cpu for a CPU that has `features` and no other of
+// the table's, or nothing if QEMU cannot emulate one of them. `name` only picks
+// the model to start from, and need not be in the table.
+std::optional<std::string> QemuCpu(std::string_view name, marchkit_features features);
+
+}  // namespace marchkit
+
+#endif  // MARCHKIT_TOOLS_EMULATE_QEMU_CPU_H_

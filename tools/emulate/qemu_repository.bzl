@@ -1,0 +1,19 @@
+"""QEMU's user-mode emulator: Debian's pinned static build, or else the one on PATH."""
+
+load("//third_party:clients.bzl", "DEBIAN_ATTRS", "copy_from_debian")
+
+def _qemu_repository_impl(repository_ctx):
+    problem = copy_from_debian(repository_ctx)
+    on_path = problem and (repository_ctx.which("qemu-x86_64") or repository_ctx.which("qemu-x86_64-static"))
+    if on_path:
+        repository_ctx.symlink(on_path, "qemu-x86_64")
+    elif problem:
+        print("\n" + problem + "There is no qemu-x86_64 on PATH either, so tests that need it are skipped.")  # buildifier: disable=print
+    repository_ctx.symlink(Label(":qemu.BUILD"), "BUILD.bazel")
+
+qemu_repository = repository_rule(
+    implementation = _qemu_repository_impl,
+    attrs = DEBIAN_ATTRS,
+    # Every new Bazel server looks again, in case QEMU has been installed since.
+    local = True,
+)

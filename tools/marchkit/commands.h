@@ -1,0 +1,20 @@
+// The commands of the marchkit program. Each takes the arguments after its name,
+// and returns the exit status, or what is wrong with them.
+
+#ifndef MARCHKIT_TOOLS_MARCHKIT_COMMANDS_H_
+#define MARCHKIT_TOOLS_MARCHKIT_COMMANDS_H_
+
+#include <span>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+
+namespace marchkit {
+
+using Arguments = std::span<const std::string_view>;
+
+absl::StatusOr<int> CpuCommand(Arguments arguments);
+
+}  // namespace marchkit
+
+#endif  // MARCHKIT_TOOLS_MARCHKIT_COMMANDS_H_
