@@ -1,0 +1,173 @@
+// Does what users do at the command line, in copies of this checkout.
+
+#include <filesystem>
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/process.h"
+
+namespace marchkit::test {
+namespace {
+
+using ::testing::Each;
+using ::testing::HasSubstr;
+using ::testing::Not;
+using ::testing::StartsWith;
+
+constexpr char kBuildFile[] = R"(
+cc_binary(name = "hello", srcs = ["hello.cc"], linkopts = ["-lm", "-lpthread", "-Wl,--trace"])
+cc_binary(name = "echo", srcs = ["echo.c"])
+)";
+
+constexpr char kHello[] = R"(
+#include <stddef.h>
+#include <iostream>
+int main() { int unused; std::cout << __FILE__ " " __DATE__ " " << __cplusplus << "\n"; }
+)";
+
+constexpr char kEcho[] = R"x(
+#include <stdio.h>
+int main(int argc, char** argv) { for (int i = 1; i < argc; ++i) printf("[%s]", argv[i]); }
+)x";
+
+// A copy of the checkout, with a user's package in it and a Bazel server of its own.
+class Checkout {
+ public:
+  Checkout() {
+    const std::string source = std::filesystem::canonical(Path("workspace")).parent_path();
+    EXPECT_THAT(Execute({"bash", "-ec",
+                         "tar -C \"$0\" --exclude=./.git --exclude='./bazel-*' -c . | tar -C $1 -x",
+                         source, folder_}),
+                Exits(0, ""));
+    WriteFile(folder_ + "/user/BUILD.bazel", kBuildFile);
+    WriteFile(folder_ + "/user/hello.cc", kHello);
+    WriteFile(folder_ + "/user/echo.c", kEcho);
+    WriteFile(folder_ + "/user.bazelrc", "common --disk_cache=\nstartup --max_idle_secs=120\n");
+  }
+  Checkout(const Checkout&) = delete;
+  Checkout& operator=(const Checkout&) = delete;
+  ~Checkout() { Run("tools/bazel shutdown"); }
+
+  Result Run(const std::string& script) const { return Shell(folder_, script); }
+
+  // Returns the settings that match and the -m flags.
+  std::string Facts(const std::string& variable, const std::string& options = "") const {
+    const Result result = Run("MARCHKIT_BUILD_ARCH_FLAGS=" + variable + " tools/bazel build " +
+                              options + " //tests/toolchain/cpu:facts" +
+                              " && echo '' $(cat bazel-bin/tests/toolchain/cpu/facts.txt) ''");
+    return result.status == 0 ? result.out : "failed: " + result.err;
+  }
+
+ private:
+  std::string folder_ = ScratchFolder();
+};
+
+class Workspace : public testing::Test {
+ protected:
+  static void SetUpTestSuite() { checkout = new Checkout; }
+  static void TearDownTestSuite() { delete checkout; }
+  static inline const Checkout* checkout;
+};
+
+TEST_F(Workspace, RunsThePinnedBazel) {
+  EXPECT_THAT(checkout->Run("tools/bazel --version | grep -F \"bazel $(cat .bazelversion)\""),
+              Exits(0, ""));
+}
+
+TEST_F(Workspace, PassesArgumentsOnIntact) {
+  EXPECT_EQ(checkout->Run("cd user; ../tools/bazel run :echo -- 'a  b' '' '*' --version").out,
+            "[a  b][][*][--version]");
+}
+
+TEST_F(Workspace, StepsAsideUnderBazelisk) {
+  EXPECT_EQ(checkout->Run("BAZEL_REAL=printf tools/bazel '[%s]' 'a b'").out, "[a b]");
+}
+
+TEST_F(Workspace, TakesNothingFromTheHost) {
+  const Result result = checkout->Run(R"(
+mkdir -p poison && echo '#error from the host' > poison/stddef.h
+export CC=/bin/false CXX=/bin/false CPATH=$PWD/poison CPLUS_INCLUDE_PATH=$PWD/poison
+tools/bazel build //user:hello > build.log 2>&1 || cat build.log
+bazel-bin/user/hello)");
+  ASSERT_EQ(result.out, "user/hello.cc redacted 202002\n") << result;
+
+  const auto headers = Split(checkout->Run("cat bazel-bin/user/_objs/hello/*.d").out, " \\\n");
+  EXPECT_THAT(headers, testing::Contains(testing::EndsWith("include/stddef.h")));
+  EXPECT_THAT(headers, Each(Not(StartsWith("/"))));
+
+  // --trace has printed every file that the linker opened.
+  const auto linked = Split(checkout->Run(R"(grep -E '^[^ ]+\.(so|a|o)' build.log)").out);
+  EXPECT_THAT(linked, testing::Contains(testing::EndsWith("lib64/libpthread.so.0")));
+  EXPECT_THAT(linked, Each(testing::AnyOf(StartsWith("external/marchkit_sysroot/"),
+                                          StartsWith("bazel-out/"))));
+}
+
+TEST_F(Workspace, LeavesUsersWarningsAlone) {
+  EXPECT_THAT(checkout->Run("tools/bazel build --copt=-Wall //user:hello"),
+              Exits(0, "warning: unused variable"));
+  EXPECT_THAT(checkout->Run("tools/bazel build --features=marchkit_strict_warnings //user:hello"),
+              Exits(1, "error: unused variable"));
+}
+
+TEST_F(Workspace, TakesItsCpuFromTheVariable) {
+  const std::string facts = checkout->Facts("'-march=sandybridge -mtune=broadwell'");
+  EXPECT_THAT(facts, HasSubstr(" sandybridge "));
+  EXPECT_THAT(facts, HasSubstr(" -march=sandybridge -mtune=broadwell "));
+  EXPECT_EQ(checkout->Facts(R"($'  -march=Sandy_Bridge\t-mtune=BROADWELL\r\n')"), facts);
+  EXPECT_THAT(checkout->Facts("' '"), HasSubstr(" -march=x86-64 "));
+}
+
+TEST_F(Workspace, FollowsTheFeaturesThatFlagsReallyEnable) {
+  const std::string facts = checkout->Facts("'-march=haswell -mno-avx2 -maes'");
+  EXPECT_THAT(facts, HasSubstr(" has_aes "));
+  EXPECT_THAT(facts, HasSubstr(" line=at_least_ivybridge "));
+  EXPECT_THAT(facts, Not(testing::ContainsRegex("has_avx2| haswell")));
+  EXPECT_THAT(checkout->Facts("-mavx2"), HasSubstr(" has_sse4.2 "));
+  EXPECT_THAT(checkout->Facts("'-march=native -mtune=native'"),
+              testing::AllOf(HasSubstr("-mtune="), Not(HasSubstr("native"))));
+}
+
+TEST_F(Workspace, PrefersACpuOnTheCommandLine) {
+  EXPECT_THAT(checkout->Facts("nonsense", "--config=Haswell"), HasSubstr(" -march=haswell "));
+}
+
+TEST_F(Workspace, NamesTheVariableWhenItsFlagsAreBad) {
+  for (const std::string flags : {"-march=haswel", "-mnonsense", "-m32", "-O3", "'-m$(id)\\\"'"}) {
+    EXPECT_THAT(checkout->Facts(flags), HasSubstr("\nMARCHKIT_BUILD_ARCH_FLAGS=\"")) << flags;
+  }
+}
+
+TEST_F(Workspace, RefusesGlobalArchitectureFlags) {
+  EXPECT_THAT(checkout->Facts("", "--copt=-march=haswell"), HasSubstr("use --config=haswell"));
+  EXPECT_THAT(checkout->Facts("", "--cxxopt=-mavx2"), HasSubstr("in MARCHKIT_BUILD_ARCH_FLAGS"));
+  EXPECT_THAT(checkout->Facts("", "--//toolchain:tune=haswel"), HasSubstr("names no CPU"));
+}
+
+TEST_F(Workspace, GivesTheSameBytesInAnotherFolderAndSharesItsCache) {
+  const std::string build = "tools/bazel build --config=haswell --config=debug //user:hello ";
+  const std::string cache = "--disk_cache=" + ScratchFolder();
+  const std::string sum = " && sha256sum bazel-bin/user/hello";
+  const Result first = checkout->Run(build + cache + sum);
+  ASSERT_THAT(first, Exits(0, "user/hello"));
+
+  const Checkout second;
+  EXPECT_EQ(second.Run(build + sum).out, first.out);
+  const Result cached = second.Run("tools/bazel clean && " + build + cache);
+  EXPECT_THAT(cached, Exits(0, "disk cache hit"));
+  EXPECT_THAT(cached.err, Not(testing::ContainsRegex("[0-9] (local|[a-z]*-sandbox)")));
+}
+
+TEST_F(Workspace, NeedsNoNetworkAfterTheFirstRun) {
+  if (checkout->Run("unshare --map-root-user --net true").status != 0) {
+    GTEST_SKIP() << "this machine allows no network namespace";
+  }
+  EXPECT_THAT(checkout->Run(R"(
+tools/bazel build //user:echo && base="$(tools/bazel info output_base)" && tools/bazel shutdown
+unshare --map-root-user --net tools/bazel --batch --output_base="$base" \
+  build --config=native //user:echo)"),
+              Exits(0, ""));
+}
+
+}  // namespace
+}  // namespace marchkit::test

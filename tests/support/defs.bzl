@@ -1,0 +1,68 @@
+"""Macros for marchkit's own tests."""
+
+load("@marchkit_native_cpu//:cpu.bzl", HOST = "CPU")
+load("@rules_cc//cc:cc_test.bzl", "cc_test")
+load("//toolchain/cpu:table.bzl", "CPUS")
+
+_INCOMPATIBLE = [Label("@platforms//:incompatible")]
+
+# Values of target_compatible_with. Bazel shows a test that lacks them as skipped.
+NEEDS_QEMU = [Label("@marchkit_qemu//:available")]
+
+# For a test that runs the configuration's own code on CPUs that it chooses.
+NEEDS_BASELINE_CONFIG = select({Label("//toolchain/cpu:x86-64"): [], "//conditions:default": _INCOMPATIBLE})
+
+def needs_cpu(cpu):
+    """Returns target_compatible_with for a test that runs through //tools/emulate.
+
+    Args:
+      cpu: One of the CPUs that QEMU emulates, or one with AVX-512.
+
+    Returns:
+      Constraints.
+    """
+    features = CPUS[cpu].features
+    if "avx512f" not in features:
+        return NEEDS_QEMU
+    return _INCOMPATIBLE if [name for name in features if name not in HOST.features] else []
+
+def emulated_test(name, program, cpu, target_compatible_with = [], **kwargs):
+    """Runs a program on an emulation of a CPU, with glibc 2.17.
+
+    Args:
+      name: The test's name.
+      program: Its label.
+      cpu: A name from the CPU table.
+      target_compatible_with: Further constraints.
+      **kwargs: Common attributes.
+    """
+    native.sh_test(
+        name = name,
+        srcs = [Label("//tools/emulate")],
+        args = ["--cpu=" + cpu, "$(rootpath %s)" % program],
+        data = [program],
+        target_compatible_with = needs_cpu(cpu) + target_compatible_with,
+        **kwargs
+    )
+
+def gtest(name, files = {}, data = [], deps = [], env = {}, size = "small", **kwargs):
+    """A GoogleTest made of <name>.cc.
+
+    Args:
+      name: The test's name.
+      files: Names for support/process.h's Path(), and the label of each file or program.
+      data: Further run-time files.
+      deps: Further libraries.
+      env: Further variables.
+      size: As in cc_test.
+      **kwargs: As in cc_test.
+    """
+    cc_test(
+        name = name,
+        size = size,
+        srcs = [name + ".cc"],
+        data = data + files.values(),
+        env = env | {"PATH_OF_" + key: "$(rootpath %s)" % label for key, label in files.items()},
+        deps = deps + [Label("//tests/support:process"), Label("@googletest//:gtest_main")],
+        **kwargs
+    )
