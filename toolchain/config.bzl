@@ -7,7 +7,7 @@ include paths, defines and the libraries to link.
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "tool_path")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
-load("//toolchain/cpu/internal:target_cpu.bzl", "CpuInfo")
+load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/flags:capabilities.bzl", "CAPABILITIES")
 load("//toolchain/flags:code.bzl", "HARDENING", "LANGUAGE", "MODES", "REPRODUCIBLE", "STRICT_WARNINGS")
 load("//toolchain/flags:link.bzl", "LINKER", "RUNTIME_LIBRARIES", "USER_LINK_FLAGS")

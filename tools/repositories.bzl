@@ -1,6 +1,7 @@
 """The repositories of the tools. A build that only compiles needs none of them."""
 
 load("//third_party:conda_files.bzl", "conda_files")
+load("//toolchain/repositories:llvm.bzl", "LLVM_LIBRARIES")
 load("//tools/emulate:qemu_repository.bzl", "qemu_repository")
 
 def tool_repositories():
@@ -20,6 +21,11 @@ def tool_repositories():
             "z.so.1",
             "zstd.so.1",
         ]],
+    )
+    conda_files(
+        name = "marchkit_clang_tidy",
+        lock = Label("//third_party:conda/lint.lock"),
+        files = ["bin/clang-tidy"] + ["lib/" + name.format(major = 21) for name in LLVM_LIBRARIES],
     )
 
     # GCC 4.8.5's libraries, as on the oldest systems.

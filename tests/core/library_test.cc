@@ -47,7 +47,8 @@ INSTANTIATE_TEST_SUITE_P(, Library,
                                          Variant{"sandybridge", "vaddps[^\n]*%ymm", "vcvtph2ps"},
                                          Variant{"ivybridge", "vcvtph2ps", "vpaddd[^\n]*%ymm"},
                                          Variant{"haswell", "vpaddd[^\n]*%ymm", "%zmm"},
-                                         Variant{"skylake-avx512", "vcvtph2ps[^\n]*%zmm", "vfmadd"}));
+                                         Variant{"skylake-avx512", "vcvtph2ps[^\n]*%zmm",
+                                                 "vfmadd"}));
 
 }  // namespace
 }  // namespace marchkit::test

@@ -113,8 +113,8 @@ Elements RandomElements(marchkit_type type, size_t n, std::mt19937_64& random) {
     bits = Truncated(type, random());
     if (!IsFloating(type)) continue;
     const Layout layout = kLayouts[type];
-    const uint64_t edges[] = {0, 0, 1, layout.infinity() - 1, layout.infinity(),
-                              layout.infinity() + 1};
+    const uint64_t edges[] = {
+        0, 0, 1, layout.infinity() - 1, layout.infinity(), layout.infinity() + 1};
     const uint64_t kind = random() % 8;
     if (kind == 0) {
       bits = (bits & layout.sign()) | edges[random() % std::size(edges)];
@@ -153,8 +153,8 @@ testing::AssertionResult SameBits(marchkit_type type, const void* actual, const 
     std::memcpy(&bits, static_cast<const char*>(actual) + i * size, size);
     if (bits != expected[i] && !(is_nan(bits) && is_nan(expected[i]))) {
       return testing::AssertionFailure()
-             << (testing::Message() << "element " << i << " of " << n << " is 0x" << std::hex << bits
-                                    << ", not 0x" << expected[i]);
+             << (testing::Message() << "element " << i << " of " << n << " is 0x" << std::hex
+                                    << bits << ", not 0x" << expected[i]);
     }
   }
   return testing::AssertionSuccess();

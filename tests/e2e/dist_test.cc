@@ -10,8 +10,9 @@ namespace marchkit::test {
 namespace {
 
 TEST(Dist, HoldsTheReleaseAndNothingOfThisMachine) {
-  EXPECT_EQ(Shell(".", "TZ=UTC tar --numeric-owner -tvzf $PATH_OF_dist | tr -s ' ' | "
-                       "cut -d ' ' -f 1,2,4,6")
+  EXPECT_EQ(Shell(".",
+                  "TZ=UTC tar --numeric-owner -tvzf $PATH_OF_dist | tr -s ' ' | "
+                  "cut -d ' ' -f 1,2,4,6")
                 .out,
             "drwxr-xr-x 0/0 2000-01-01 marchkit/\n"
             "drwxr-xr-x 0/0 2000-01-01 marchkit/bin/\n"

@@ -162,10 +162,10 @@ TEST_F(Workspace, NeedsNoNetworkAfterTheFirstRun) {
   if (checkout->Run("unshare --map-root-user --net true").status != 0) {
     GTEST_SKIP() << "this machine allows no network namespace";
   }
-  EXPECT_THAT(checkout->Run(R"(
+  EXPECT_THAT(checkout->Run(R"sh(
 tools/bazel build //user:echo && base="$(tools/bazel info output_base)" && tools/bazel shutdown
 unshare --map-root-user --net tools/bazel --batch --output_base="$base" \
-  build --config=native //user:echo)"),
+  build --config=native //user:echo)sh"),
               Exits(0, ""));
 }
 

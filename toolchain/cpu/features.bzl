@@ -95,8 +95,5 @@ def with_implied(names):
 
 def mask(names):
     """Returns features as a C literal of the type marchkit_features."""
-    bits = 0
-    for index, name in enumerate(FEATURES):
-        if name in names:
-            bits |= 1 << index
-    return "0x%xull" % bits
+    bits = "".join(["1" if name in names else "0" for name in reversed(FEATURES.keys())])
+    return "0x%xull" % int(bits, 2)

@@ -6,7 +6,7 @@ _LLVM_TOOLS = ["ar", "cov", "dwp", "nm", "objcopy", "objdump", "profdata", "read
 
 # Everything that the tools load but glibc, by soname. There is no lib*.so among
 # them, so a user's link cannot pick up a library that was meant for the host.
-_LIBRARIES = [
+LLVM_LIBRARIES = [
     "libLLVM.so.{major}.1",
     "libclang-cpp.so.{major}.1",
     "libgcc_s.so.1",
@@ -32,7 +32,7 @@ def _llvm_repository_impl(repository_ctx):
     prefix = conda_prefix(repository_ctx, repository_ctx.attr.lock)
     resources = prefix.get_child("lib/clang").readdir()[0]
     major = resources.basename
-    copy(repository_ctx, [prefix.get_child("lib", name.format(major = major)) for name in _LIBRARIES], "lib")
+    copy(repository_ctx, [prefix.get_child("lib", name.format(major = major)) for name in LLVM_LIBRARIES], "lib")
     headers = [path for path in resources.get_child("include").readdir() if _is_useful_header(path)]
     copy(repository_ctx, headers, "lib/clang/%s/include" % major)
     copy(repository_ctx, [prefix.get_child("bin/ld.lld")], "bin")

@@ -1,5 +1,5 @@
 load("@marchkit//toolchain/cpu:constraints.bzl", "cpu_platform")
-load("@marchkit//toolchain/cpu/internal:target_cpu.bzl", "cpu_info")
+load("@marchkit//toolchain/cpu:target_cpu.bzl", "cpu_info")
 load(":cpu.bzl", "CPU")
 
 package(default_visibility = ["//visibility:public"])

@@ -1,7 +1,7 @@
 """Binds the runner to the configuration's CPU, to QEMU and to the baseline's libraries."""
 
 load("//toolchain/cpu:features.bzl", "mask")
-load("//toolchain/cpu/internal:target_cpu.bzl", "CpuInfo")
+load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 
 def _runfiles_path(ctx, file):
     return ctx.workspace_name + "/" + file.short_path

@@ -23,10 +23,12 @@ std::vector<std::string> Facts(const std::string& name) {
 std::vector<std::string> SettingsOfFeatures(marchkit_features features) {
   std::vector<std::string> settings;
   for (const marchkit_cpu_model& other : marchkit_cpu_models) {
-    if ((other.features & ~features) == 0) settings.push_back(std::string("at_least_") + other.name);
+    if ((other.features & ~features) == 0)
+      settings.push_back(std::string("at_least_") + other.name);
   }
   for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) {
-    if ((features >> i & 1) != 0) settings.push_back(std::string("has_") + marchkit_feature_name(i));
+    if ((features >> i & 1) != 0)
+      settings.push_back(std::string("has_") + marchkit_feature_name(i));
   }
   return settings;
 }
@@ -49,8 +51,8 @@ TEST(Settings, SelectTakesTheMostCapableKey) {
                                                 "level=at_least_x86-64-v2", "vector=has_avx"}));
   EXPECT_THAT(Facts("haswell"), Contains("mixed=haswell"));
   EXPECT_THAT(Facts("x86-64-v3"), Contains("mixed=has_avx2"));
-  EXPECT_THAT(Facts("znver3"), IsSupersetOf({"line=at_least_skylake", "vector=has_avx2",
-                                             "mixed=at_least_haswell"}));
+  EXPECT_THAT(Facts("znver3"),
+              IsSupersetOf({"line=at_least_skylake", "vector=has_avx2", "mixed=at_least_haswell"}));
   EXPECT_THAT(Facts("znver4"), IsSupersetOf({"line=at_least_skylake-avx512",
                                              "level=at_least_x86-64-v4", "vector=has_avx512f"}));
 }

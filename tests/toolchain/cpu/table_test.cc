@@ -39,8 +39,8 @@ TEST(Table, HasExactlyClangsFeaturesForEachCpu) {
     std::set<std::string> actual = Macros(std::string("-march=") + model.name);
     for (const std::string& name : ignored) actual.erase("__" + name + "__");
     // Macros in lower case name the model.
-    std::erase_if(actual,
-                  [&](const std::string& name) { return baseline.contains(name) || name[2] >= 'a'; });
+    std::erase_if(
+        actual, [&](const std::string& name) { return baseline.contains(name) || name[2] >= 'a'; });
     std::set<std::string> expected;
     for (size_t i = 0; i < features.size(); ++i) {
       if ((model.features >> i & 1) != 0) expected.insert(features[i][1]);

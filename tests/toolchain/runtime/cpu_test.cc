@@ -46,7 +46,10 @@ TEST_F(Detector, ReadsEachFeatureFromItsOwnBit) {
   uint32_t *basic = &Leaf(1).ecx, *extended = &Leaf(0x80000001).ecx;
   uint32_t *ebx = &Leaf(7).ebx, *ecx = &Leaf(7).ecx, *edx = &Leaf(7).edx;
   uint32_t *eax1 = &Leaf(7, 1).eax, *edx1 = &Leaf(7, 1).edx;
-#define ROW(id, word) {MARCHKIT_FEATURE(id), word, bit_##id}
+#define ROW(id, word)                    \
+  {                                      \
+    MARCHKIT_FEATURE(id), word, bit_##id \
+  }
   // clang-format off
   const std::tuple<marchkit_features, uint32_t*, uint32_t> rows[] = {
       ROW(SSE3, basic), ROW(SSSE3, basic), ROW(SSE4_1, basic), ROW(SSE4_2, basic),

@@ -1,8 +1,8 @@
 """Works out the architecture flags of a configuration."""
 
-load("//toolchain/cpu:features.bzl", "FEATURES")
-load("//toolchain/cpu:names.bzl", "squash")
-load("//toolchain/cpu:table.bzl", "CPUS", "find_cpu")
+load(":features.bzl", "FEATURES")
+load(":names.bzl", "squash")
+load(":table.bzl", "CPUS", "find_cpu")
 
 CpuInfo = provider(
     doc = "A CPU to build for.",
