@@ -1,5 +1,18 @@
 """Runs clang-tidy on each source file with its real compile command, as cached actions."""
 
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+
+def _inputs(target, ctx):
+    """Lists what a compile may read. Its action's inputs leave out the headers."""
+    attr = ctx.rule.attr
+    libraries = [target] + getattr(attr, "deps", []) + getattr(attr, "implementation_deps", [])
+    headers = [library[CcInfo].compilation_context.headers for library in libraries if CcInfo in library]
+    return depset(ctx.rule.files.srcs + ctx.files._compiler_files + [ctx.file._config], transitive = headers)
+
+def _resource_folder(ctx):
+    """Returns where the compiler's own headers are; clang-tidy would look beside itself."""
+    return [file.dirname for file in ctx.files._compiler_files if file.basename == "cpuid.h"][0].removesuffix("/include")
+
 def _tidy_impl(target, ctx):
     reports = []
     for action in target.actions:
@@ -10,9 +23,8 @@ def _tidy_impl(target, ctx):
         report = ctx.actions.declare_file("%s.tidy/%s.txt" % (ctx.label.name, source))
         ctx.actions.run_shell(
             command = 'report="$1"; shift; "$@" > "$report" 2>&1 || { cat "$report"; exit 1; }',
-            # clang-tidy finds Clang's own headers from the compiler's path, the command's first word.
-            arguments = [report.path, ctx.file._tidy.path, "--quiet", source, "--"] + command,
-            inputs = depset([ctx.file._config], transitive = [action.inputs]),
+            arguments = [report.path, ctx.file._tidy.path, "--quiet", source, "--"] + command + ["-resource-dir=" + _resource_folder(ctx)],
+            inputs = _inputs(target, ctx),
             tools = ctx.files._tidy_files,
             outputs = [report],
             mnemonic = "ClangTidy",
@@ -24,6 +36,7 @@ def _tidy_impl(target, ctx):
 tidy = aspect(
     implementation = _tidy_impl,
     attrs = {
+        "_compiler_files": attr.label(default = "@marchkit_llvm//:compiler_files"),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
         "_tidy": attr.label(default = "@marchkit_clang_tidy//:bin/clang-tidy", allow_single_file = True),
         "_tidy_files": attr.label(default = "@marchkit_clang_tidy//:files"),
