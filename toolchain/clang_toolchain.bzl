@@ -15,7 +15,13 @@ def clang_toolchain(name, builtin_headers):
         "compiler_files": ["bin/clang", Label("@marchkit_sysroot//:headers")] + native.glob([builtin_headers + "/**"]),
         "coverage_files": ["bin/llvm-cov", "bin/llvm-profdata"],
         "dwp_files": ["bin/llvm-dwp"],
-        "linker_files": ["bin/clang", "bin/ld.lld", Label("@marchkit_sysroot//:link_files")],
+        "linker_files": [
+            "bin/clang",
+            "bin/ld.lld",
+            Label("@marchkit_sysroot//:link_files"),
+            Label("//toolchain/runtime:guard_for_library"),
+            Label("//toolchain/runtime:guard_for_program"),
+        ],
         "objcopy_files": ["bin/llvm-objcopy"],
         "strip_files": ["bin/llvm-strip"],
     }
@@ -30,6 +36,7 @@ def clang_toolchain(name, builtin_headers):
         all_files = ":all_files",
         as_files = ":compiler_files",
         supports_param_files = True,
+        # The guard among the linker's files is built for the target.
         exec_transition_for_inputs = False,
         **{kind: ":" + kind for kind in files}
     )

@@ -9,7 +9,8 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/toolchains:cc_toolchain_config_info.bzl", "CcToolchainConfigInfo")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/flags:capabilities.bzl", "CAPABILITIES")
-load("//toolchain/flags:code.bzl", "HARDENING", "LANGUAGE", "MODES", "REPRODUCIBLE", "STRICT_WARNINGS")
+load("//toolchain/flags:code.bzl", "HARDENING", "LANGUAGE", "MODES", "REPRODUCIBLE", "STRICT_WARNINGS", "STRIP")
+load("//toolchain/flags:guard.bzl", "guard_features")
 load("//toolchain/flags:link.bzl", "LINKER", "RUNTIME_LIBRARIES", "USER_LINK_FLAGS")
 load("//toolchain/flags:target.bzl", "target_feature")
 load("//toolchain/repositories:sysroot.bzl", "TRIPLE")
@@ -32,7 +33,8 @@ _TOOLS = {
 def _toolchain_config_impl(ctx):
     sysroot = ctx.attr._gcc_marker.label.workspace_root
     gcc = ctx.file._gcc_marker.dirname
-    features = CAPABILITIES + [target_feature(gcc, ctx.attr._cpu[CpuInfo].flags), LANGUAGE, HARDENING, REPRODUCIBLE] + MODES
+    features = CAPABILITIES + [target_feature(gcc, ctx.attr._cpu[CpuInfo].flags), LANGUAGE, HARDENING, REPRODUCIBLE, STRIP] + MODES
+    features += guard_features(ctx.files._program_guard, ctx.files._library_guard)
     return [cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
         toolchain_identifier = "marchkit",
@@ -56,6 +58,8 @@ toolchain_config = rule(
         "builtin_headers": attr.string(mandatory = True),
         "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
         "_gcc_marker": attr.label(default = "@marchkit_sysroot//:gcc_marker", allow_single_file = True),
+        "_library_guard": attr.label(default = "//toolchain/runtime:guard_for_library"),
+        "_program_guard": attr.label(default = "//toolchain/runtime:guard_for_program"),
     },
     provides = [CcToolchainConfigInfo],
 )

@@ -140,6 +140,7 @@ TEST_F(Workspace, NamesTheVariableWhenItsFlagsAreBad) {
 
 TEST_F(Workspace, RefusesGlobalArchitectureFlags) {
   EXPECT_THAT(checkout->Facts("", "--copt=-march=haswell"), HasSubstr("use --config=haswell"));
+  EXPECT_THAT(checkout->Facts("", "--cpu=haswell"), HasSubstr("use --config=haswell"));
   EXPECT_THAT(checkout->Facts("", "--cxxopt=-mavx2"), HasSubstr("in MARCHKIT_BUILD_ARCH_FLAGS"));
   EXPECT_THAT(checkout->Facts("", "--//toolchain:tune=haswel"), HasSubstr("names no CPU"));
 }
@@ -156,6 +157,15 @@ TEST_F(Workspace, GivesTheSameBytesInAnotherFolderAndSharesItsCache) {
   const Result cached = second.Run("tools/bazel clean && " + build + cache);
   EXPECT_THAT(cached, Exits(0, "disk cache hit"));
   EXPECT_THAT(cached.err, Not(testing::ContainsRegex("[0-9] (local|[a-z]*-sandbox)")));
+}
+
+TEST_F(Workspace, LetsUsersDeleteTheDownloadCache) {
+  // A marker lists the files that Bazel expects to find again.
+  EXPECT_THAT(checkout
+                  ->Run(R"sh(tools/bazel build //user:echo
+cat "$(tools/bazel info output_base)"/external/@marchkit_*.marker)sh")
+                  .out,
+              testing::AllOf(HasSubstr("llvm.lock"), Not(HasSubstr("/marchkit/conda/"))));
 }
 
 TEST_F(Workspace, NeedsNoNetworkAfterTheFirstRun) {

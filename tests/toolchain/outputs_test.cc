@@ -72,6 +72,7 @@ TEST(Outputs, HaveTheSymbolsOfTheirMode) {
   EXPECT_THAT(Readelf("--sections", "new_glibc_dbg"), HasSubstr(".debug_info"));
   EXPECT_THAT(Readelf("--sections", "new_glibc_fastbuild"), Not(HasSubstr(".debug_info")));
   EXPECT_THAT(Readelf("--sections", "new_glibc_opt"), HasSubstr(".symtab"));
+  EXPECT_THAT(Readelf("--sections", "new_glibc.stripped"), Not(HasSubstr(".symtab")));
 }
 
 TEST(Outputs, UnwindOnThisSystemToo) {

@@ -25,13 +25,13 @@ nlohmann::json Cpu(const std::string& option) {
 TEST(EmulatedCpu, HasExactlyTheTablesFeatures) {
   int emulated = 0;
   for (const marchkit_cpu_model& model : marchkit_cpu_models) {
-    if (!QemuCpu(model.name, model.features)) continue;
+    if (NotEmulated(model.features) != 0) continue;
     const nlohmann::json cpu = Cpu(std::string("--cpu=") + model.name);
     EXPECT_EQ(Names(cpu["features"]), FeatureNames(model.features)) << model.name;
     EXPECT_EQ(marchkit_cpu_find(std::string(cpu["config"]).c_str())->features, model.features);
     ++emulated;
   }
-  EXPECT_EQ(emulated, 19);
+  EXPECT_EQ(emulated, 18);
 }
 
 TEST(EmulatedCpu, GetsItsOwnConfig) {
@@ -51,8 +51,7 @@ TEST(EmulatedCpu, ShowsWhatTheOsHasSwitchedOff) {
 }
 
 TEST(Emulate, FaultsOnAnInstructionThatTheCpuLacks) {
-  EXPECT_EQ(Execute({Path("emulate"), "--cpu=nehalem", Path("wide"), ScratchFolder()}).status,
-            128 + SIGILL);
+  EXPECT_EQ(Execute({Path("emulate"), "--cpu=nehalem", Path("wide")}).status, 128 + SIGILL);
 }
 
 TEST(Emulate, KeepsArgumentsAndTheExitStatus) {

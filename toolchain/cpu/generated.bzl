@@ -22,6 +22,8 @@ def _header():
             '"%s", "%s", "%s", %s' % (name, cpu.vendor, cpu.qemu, mask(cpu.features))
             for name, cpu in CPUS.items()
         ]),
+        "// X(name, an instruction set that it has but that no build requires)",
+        _list_macro("MARCHKIT_CPU_EXTRAS", ['"%s", "%s"' % (name, extra) for name, cpu in CPUS.items() for extra in cpu.extras]),
         "// X(alias, name)",
         _list_macro("MARCHKIT_CPU_ALIASES", ['"%s", "%s"' % alias for alias in ALIASES.items()]),
     ]

@@ -14,4 +14,4 @@ def spellings(name):
       The name, then its variants: "x86_64_v3", "x86_64-v3", "X86-64-V3" and so on.
     """
     forms = [name, name.replace("-", "_").replace(".", "_"), name.replace("x86-64", "x86_64")]
-    return {cased: None for form in forms for cased in [form, form.capitalize(), form.upper()]}.keys()
+    return {cased: None for form in forms for cased in [form, form.capitalize(), form.capitalize().replace("bridge", "Bridge"), form.upper()]}.keys()

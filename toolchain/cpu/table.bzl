@@ -3,18 +3,19 @@
 load(":features.bzl", "with_implied")
 load(":names.bzl", "squash")
 
-def _cpu(vendor, qemu, features):
+def _cpu(vendor, qemu, features, extras = []):
     """Describes a CPU.
 
     Args:
       vendor: "intel", "amd", or "" for a level of the x86-64 psABI.
       qemu: The closest model in QEMU. The emulator sets the features itself.
       features: Its required features; those that they imply can be left out.
+      extras: Instruction sets that it has but that no build requires. Only the auditor uses them.
 
     Returns:
       A struct of the arguments, with the features completed.
     """
-    return struct(vendor = vendor, qemu = qemu, features = with_implied(features))
+    return struct(vendor = vendor, qemu = qemu, features = with_implied(features), extras = extras)
 
 _V2 = ["sse4.2", "cx16", "sahf", "popcnt"]
 _V3 = _V2 + ["avx2", "f16c", "fma", "bmi", "bmi2", "lzcnt", "movbe"]
@@ -46,12 +47,12 @@ CPUS = {
     "cannonlake": _cpu("intel", "Skylake-Server", _CANNONLAKE),
     "cascadelake": _cpu("intel", "Cascadelake-Server", _SKYLAKE + _AVX512 + ["avx512vnni"]),
     "icelake-server": _cpu("intel", "Icelake-Server", _ICELAKE),
-    "sapphirerapids": _cpu("intel", "Icelake-Server", _ICELAKE + ["avxvnni", "avx512bf16", "avx512fp16"]),
+    "sapphirerapids": _cpu("intel", "Icelake-Server", _ICELAKE + ["avxvnni", "avx512bf16", "avx512fp16"], ["amx-bf16", "amx-int8", "amx-tile"]),
     "silvermont": _cpu("intel", "Westmere", _V2 + ["pclmul", "movbe"]),
     "goldmont": _cpu("intel", "Denverton", _V2 + ["pclmul", "movbe", "aes", "sha"]),
-    "k8": _cpu("amd", "Opteron_G1", []),
-    "k8-sse3": _cpu("amd", "Opteron_G2", ["sse3"]),
-    "barcelona": _cpu("amd", "Opteron_G3", ["sse4a", "cx16", "sahf", "popcnt", "lzcnt"]),
+    "k8": _cpu("amd", "Opteron_G1", [], ["3dnow"]),
+    "k8-sse3": _cpu("amd", "Opteron_G2", ["sse3"], ["3dnow"]),
+    "barcelona": _cpu("amd", "Opteron_G3", ["sse4a", "cx16", "sahf", "popcnt", "lzcnt"], ["3dnow"]),
     "bdver1": _cpu("amd", "Opteron_G4", _BDVER1),
     "bdver2": _cpu("amd", "Opteron_G5", _BDVER2),
     "bdver4": _cpu("amd", "Opteron_G5", _BDVER2 + _V3),
@@ -59,7 +60,7 @@ CPUS = {
     "znver2": _cpu("amd", "EPYC-Rome", _ZEN),
     "znver3": _cpu("amd", "EPYC-Milan", _ZEN + ["vaes", "vpclmulqdq"]),
     "znver4": _cpu("amd", "EPYC-Milan", _ZEN4),
-    "znver5": _cpu("amd", "EPYC-Milan", _ZEN4 + ["avxvnni"]),
+    "znver5": _cpu("amd", "EPYC-Milan", _ZEN4 + ["avxvnni"], ["avx512vp2intersect"]),
 }
 
 # Clang refuses prescott for 64-bit code; nocona is its 64-bit form.

@@ -2,7 +2,7 @@
 
 load(":features.bzl", "FEATURES")
 load(":names.bzl", "squash")
-load(":table.bzl", "CPUS", "find_cpu")
+load(":table.bzl", "BASELINE", "CPUS", "find_cpu")
 
 CpuInfo = provider(
     doc = "A CPU to build for.",
@@ -62,7 +62,7 @@ def _refuse_global_flag(option, flag):
     if flag == "-mtune=native":
         fix = "--@marchkit//toolchain:tune=native"
     elif key == "-march" and (find_cpu(value) or value == "native"):
-        fix = "--config={0} (in another workspace, --platforms=@marchkit//toolchain/platforms:{0})".format(find_cpu(value) or value)
+        fix = "--config={0}, which is --platforms=@marchkit//toolchain/platforms:{0}".format(find_cpu(value) or value)
     elif key in ["-march", "-mcpu"] or (flag.startswith("-m") and flag[2:].removeprefix("no-") in FEATURES):
         fix = "a CPU's --config, or put the flag in MARCHKIT_BUILD_ARCH_FLAGS"
     else:
@@ -70,6 +70,10 @@ def _refuse_global_flag(option, flag):
     fail("--%s=%s would bypass marchkit's CPU settings and checks. Instead use %s." % (option, flag, fix))
 
 def _target_cpu_impl(ctx):
+    # Bazel's own --cpu is k8 on every x86-64 host, and no toolchain heeds it any more.
+    legacy_cpu = find_cpu(ctx.var["TARGET_CPU"])
+    if legacy_cpu not in [None, "k8", BASELINE]:
+        fail("--cpu={0} has no effect on the code. Instead use --config={0}.".format(legacy_cpu))
     cpp = ctx.fragments.cpp
     for option, values in {"conlyopt": cpp.conlyopts, "copt": cpp.copts, "cxxopt": cpp.cxxopts}.items():
         for value in values:

@@ -1,5 +1,6 @@
 """The flags that shape the generated code. A target's `copts` come later, and win."""
 
+load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
 load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "PREPROCESS", "flags")
 
@@ -36,6 +37,9 @@ REPRODUCIBLE = feature(
     ],
 )
 
+# Bazel's own flags remove debug information, but leave the symbols.
+STRIP = feature(name = "marchkit_strip", enabled = True, flag_sets = [flags([ACTION_NAMES.strip], ["--strip-unneeded"])])
+
 # Bazel enables the one that --compilation_mode names.
 MODES = [
     feature(name = "fastbuild"),
@@ -49,8 +53,10 @@ MODES = [
     ),
 ]
 
+WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wimplicit-fallthrough", "-Werror"]
+
 # marchkit's own packages ask for this. Unlike a flag, it reaches no other package.
 STRICT_WARNINGS = feature(
     name = "marchkit_strict_warnings",
-    flag_sets = [flags(PREPROCESS, ["-Wall", "-Wextra", "-Wshadow", "-Wimplicit-fallthrough", "-Werror"])],
+    flag_sets = [flags(PREPROCESS, WARNINGS)],
 )

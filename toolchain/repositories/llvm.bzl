@@ -30,10 +30,10 @@ def _is_useful_header(path):
 
 def _llvm_repository_impl(repository_ctx):
     prefix = conda_prefix(repository_ctx, repository_ctx.attr.lock)
-    resources = prefix.get_child("lib/clang").readdir()[0]
+    resources = prefix.get_child("lib/clang").readdir(watch = "no")[0]
     major = resources.basename
     copy(repository_ctx, [prefix.get_child("lib", name.format(major = major)) for name in LLVM_LIBRARIES], "lib")
-    headers = [path for path in resources.get_child("include").readdir() if _is_useful_header(path)]
+    headers = [path for path in resources.get_child("include").readdir(watch = "no") if _is_useful_header(path)]
     copy(repository_ctx, headers, "lib/clang/%s/include" % major)
     copy(repository_ctx, [prefix.get_child("bin/ld.lld")], "bin")
     for tool in ["clang"] + ["llvm-" + name for name in _LLVM_TOOLS]:

@@ -14,13 +14,15 @@ def _refuse(text, cause):
     fail("\n%s=%r: %s\n  Fix: correct the variable (such as \"-march=sandybridge -mtune=broadwell\"), or unset it." % (_VARIABLE, text, cause))
 
 def _clean_flag(flag):
+    if not flag.lower().startswith("-m"):
+        return flag
     key, equals, value = flag.partition("=")
     key = key.lower()
     if key in ["-march", "-mtune"]:
         return key + equals + (find_cpu(value) or value.lower().replace("_", "-"))
     for feature in FEATURES:
         for prefix in ["-m", "-mno-"]:
-            if key.startswith("-") and squash(flag) == squash(prefix + feature):
+            if squash(flag) == squash(prefix + feature):
                 return prefix + feature
     return key + equals + value
 
@@ -71,7 +73,8 @@ def _probe(repository_ctx, text):
     flags = _split(text)
     for flag in flags:
         if not flag.startswith("-m"):
-            _refuse(text, "%r is not a -m flag. Pass other flags with --copt." % flag)
+            hint = "Write -march=%s." % find_cpu(flag) if find_cpu(flag) else "Pass other flags with --copt."
+            _refuse(text, "%r is not a -m flag. %s" % (flag, hint))
     repository_ctx.file("probe.c", _PROBE)
     flags = _resolve_native(repository_ctx, text, flags)
     macros = _clang(repository_ctx, text, flags + ["-dM", "-E"]).replace("\n", " ").split(" ")

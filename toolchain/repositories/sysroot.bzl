@@ -26,12 +26,12 @@ def _sysroot_repository_impl(repository_ctx):
 
     # The libraries by soname, and what -l and the driver look for. Locales,
     # character sets and programs, most of the package, are not needed.
-    copy(repository_ctx, [path for path in glibc.get_child("lib64").readdir() if ".so." in path.basename], "lib64")
-    copy(repository_ctx, [path for path in glibc.get_child("usr/lib64").readdir() if not path.is_dir], "usr/lib64")
+    copy(repository_ctx, [path for path in glibc.get_child("lib64").readdir(watch = "no") if ".so." in path.basename], "lib64")
+    copy(repository_ctx, [path for path in glibc.get_child("usr/lib64").readdir(watch = "no") if not path.is_dir], "usr/lib64")
 
-    gcc = prefix.get_child("lib/gcc", TRIPLE).readdir()[0]
+    gcc = prefix.get_child("lib/gcc", TRIPLE).readdir(watch = "no")[0]
     folder = "lib/gcc/%s/%s" % (TRIPLE, gcc.basename)
-    startup = [path for path in gcc.readdir() if path.basename.startswith("crt")]
+    startup = [path for path in gcc.readdir(watch = "no") if path.basename.startswith("crt")]
     copy(repository_ctx, startup + [gcc.get_child(name) for name in _GCC_LIBRARIES + ["include"]], folder)
 
     # Debug information is four fifths of these archives. It refers to sources

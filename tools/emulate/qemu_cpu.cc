@@ -1,6 +1,5 @@
 #include "tools/emulate/qemu_cpu.h"
 
-#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -37,16 +36,22 @@ const char* BaseModel(std::string_view name) {
 
 }  // namespace
 
-std::optional<std::string> QemuCpu(std::string_view name, marchkit_features features) {
+marchkit_features NotEmulated(marchkit_features features) {
+  // QEMU 10 runs LZCNT as BSR unless the CPU has BMI too, which barcelona has not.
+  const marchkit_features faulty =
+      (features & MARCHKIT_FEATURE(BMI)) == 0 ? features & MARCHKIT_FEATURE(LZCNT) : 0;
+  for (const auto& [feature, flag] : kEmulated) features &= ~feature;
+  return features | faulty;
+}
+
+std::string QemuCpu(std::string_view name, marchkit_features features) {
   // Without check=off QEMU warns of each system-level feature that it lacks.
   std::string cpu = std::string(BaseModel(name)) + ",check=off";
   if ((features & MARCHKIT_FEATURE(AVX)) != 0) cpu += ",+xsave";
   for (const auto& [feature, flag] : kEmulated) {
     cpu += (features & feature) != 0 ? ",+" : ",-";
     cpu += flag;
-    features &= ~feature;
   }
-  if (features != 0) return std::nullopt;
   return cpu;
 }
 

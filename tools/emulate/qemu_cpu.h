@@ -3,7 +3,6 @@
 #ifndef MARCHKIT_TOOLS_EMULATE_QEMU_CPU_H_
 #define MARCHKIT_TOOLS_EMULATE_QEMU_CPU_H_
 
-#include <optional>
 #include <string>
 #include <string_view>
 
@@ -11,10 +10,12 @@
 
 namespace marchkit {
 
+// Returns those of `features` that QEMU cannot emulate.
+marchkit_features NotEmulated(marchkit_features features);
+
 // Returns the value of QEMU's -cpu for a CPU that has `features` and no other of
-// the table's, or nothing if QEMU cannot emulate one of them. `name` only picks
-// the model to start from, and need not be in the table.
-std::optional<std::string> QemuCpu(std::string_view name, marchkit_features features);
+// the table's. `name` only picks the model to start from, and need not be in the table.
+std::string QemuCpu(std::string_view name, marchkit_features features);
 
 }  // namespace marchkit
 

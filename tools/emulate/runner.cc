@@ -55,18 +55,23 @@ const marchkit_cpu_model& FindCpu(const char* text) {
   Fail(message);
 }
 
-[[noreturn]] void RunOnHostCpu(const std::string& root, const std::string& name,
-                               marchkit_features features, char** program) {
+std::string Names(marchkit_features features) {
+  std::string names;
+  for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) {
+    if ((features >> i & 1) != 0) (names += ' ') += marchkit_feature_name(i);
+  }
+  return names;
+}
+
+[[noreturn]] void RunOnHostCpu(const std::string& root, marchkit_features features,
+                               char** program) {
+  const std::string cause = "QEMU cannot emulate" + Names(marchkit::NotEmulated(features));
   const marchkit_features usable = marchkit_cpu_detect(marchkit_this_cpu(), features).usable;
   if (usable != features) {
-    std::string message = "QEMU cannot emulate " + name + ", and this machine lacks";
-    for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) {
-      if (((features & ~usable) >> i & 1) != 0) (message += ' ') += marchkit_feature_name(i);
-    }
-    Fail(message + ". Run this on a machine that has them, or choose an older CPU.");
+    Fail(cause + ", and this machine lacks" + Names(features & ~usable) +
+         ". Run this on a machine that has them, or choose an older CPU.");
   }
-  std::fprintf(stderr, "marchkit emulate: QEMU cannot emulate %s; using this machine's CPU.\n",
-               name.c_str());
+  std::fprintf(stderr, "marchkit emulate: %s; using this machine's CPU.\n", cause.c_str());
   Execute({root + "/lib64/ld-linux-x86-64.so.2", "--library-path", root + "/lib64"}, program);
 }
 
@@ -89,6 +94,8 @@ int main(int argc, char** argv) {
       features = model.features;
     } else if (option.starts_with("--qemu-cpu=")) {
       qemu_cpu = std::string(std::strchr(*program, '=') + 1) + ",check=off";
+    } else if (option == "--help") {
+      return std::puts(kUsage) < 0 ? kCannotRun : 0;
     } else {
       Fail(kUsage);
     }
@@ -98,8 +105,10 @@ int main(int argc, char** argv) {
   // A script's interpreter belongs to the host.
   if (!IsElf(*program)) Execute({}, program);
 
-  if (!qemu_cpu) qemu_cpu = marchkit::QemuCpu(name, features);
-  if (!qemu_cpu) RunOnHostCpu(root, name, features, program);
+  if (!qemu_cpu) {
+    if (marchkit::NotEmulated(features) != 0) RunOnHostCpu(root, features, program);
+    qemu_cpu = marchkit::QemuCpu(name, features);
+  }
   if (access(qemu.c_str(), X_OK) != 0) {
     Fail("QEMU could not be fetched from Debian. Install qemu-user, then run `bazel shutdown`.");
   }

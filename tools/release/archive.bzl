@@ -2,6 +2,8 @@
 
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 
+ReleaseInfo = provider(doc = "What an archive is made of.", fields = {"unstripped": "Its programs and libraries."})
+
 def _strip(ctx, file):
     toolchain = find_cc_toolchain(ctx)
     stripped = ctx.actions.declare_file("%s.stripped/%s" % (ctx.label.name, file.basename))
@@ -42,7 +44,7 @@ def _release_archive_impl(ctx):
         outputs = [archive],
         mnemonic = "Archive",
     )
-    return [DefaultInfo(files = depset([archive]))]
+    return [DefaultInfo(files = depset([archive])), ReleaseInfo(unstripped = ctx.files.binaries + ctx.files.libraries)]
 
 release_archive = rule(
     doc = "Makes `<folder>.tar.gz`, which holds `<folder>/bin`, `include` and `lib`.",

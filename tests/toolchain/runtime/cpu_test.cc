@@ -156,7 +156,7 @@ TEST(Best, AlwaysRunsAndIsNeverOutdone) {
   for (int i = 0; i < 10000; ++i) {
     const marchkit_features usable =
         marchkit_cpu_models[random() % MARCHKIT_CPU_MODEL_COUNT].features ^
-        (random() & random() & random() & random());
+        (uint64_t{1} << random() % MARCHKIT_FEATURE_COUNT | uint64_t{1} << random() % 64);
     const marchkit_features best = Of(Best("GenuineIntel", usable).c_str());
     ASSERT_EQ(best & ~usable, 0u);
     for (const marchkit_cpu_model& other : marchkit_cpu_models) {
