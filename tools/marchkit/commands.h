@@ -13,6 +13,10 @@ namespace marchkit {
 
 using Arguments = std::span<const std::string_view>;
 
+inline constexpr int kLimitBroken = 1;
+inline constexpr int kTrouble = 2;  // Bad usage or unreadable input.
+
+absl::StatusOr<int> AuditCommand(Arguments arguments);
 absl::StatusOr<int> CpuCommand(Arguments arguments);
 
 }  // namespace marchkit

@@ -13,11 +13,20 @@
 namespace marchkit {
 namespace {
 
-constexpr int kTrouble = 2;
-
 constexpr char kUsage[] = R"(Usage:
   marchkit cpu [--json]
       Shows the best config for this machine, and its features.
+
+  marchkit audit [OPTION]... PATH...
+      Shows which systems and CPUs ELF files, archives or folders of them run on.
+      --cpu=NAME         Fail on code that this CPU cannot run (haswell, haswell+aes)
+      --abi=NAME         Fail on what this lacks (baseline, manylinux_2_28, centos-7)
+      --allow=GLOB       Let these functions use more than the CPU has
+      --allow-file=FILE  The same, with a pattern on each line
+      --all              Do not cut long lists
+      --json             Print everything as JSON
+
+Exit status: 0 fine, 1 a limit is broken, 2 bad usage or unreadable input.
 )";
 
 bool AsksForHelp(Arguments arguments) {
@@ -33,6 +42,7 @@ absl::StatusOr<int> Run(Arguments arguments) {
     std::cout << kUsage;
     return 0;
   }
+  if (absl::EqualsIgnoreCase(arguments[0], "audit")) return AuditCommand(arguments.subspan(1));
   if (absl::EqualsIgnoreCase(arguments[0], "cpu")) return CpuCommand(arguments.subspan(1));
   return absl::InvalidArgumentError(
       absl::StrCat("there is no command '", Printable(arguments[0]), "'"));

@@ -1,0 +1,75 @@
+#include "tools/audit/code/extensions.h"
+
+#include <utility>
+
+#include "absl/strings/str_split.h"
+
+namespace marchkit::audit {
+namespace {
+
+constexpr std::string_view kUnrequired =
+    "3dnow amx-bf16 amx-fp16 amx-int8 amx-tile avx512-4fmaps avx512-4vnniw avx512er avx512pf "
+    "avx512vp2intersect keylocker padlock rao-int sha512 sm3 sm4 unknown";
+
+constexpr std::string_view kExempt =
+    "cet cldemote clflushopt clwb clzero enqcmd fsgsbase invpcid lwp monitor monitorx movdir mpx "
+    "pku prefetchi prefetchw pt rdpid rdpru rdrand rdseed rdtscp rtm serialize sgx system "
+    "tsx-ldtrk tzcnt uintr waitpkg xgetbv xsave xsavec xsaveopt xsaves";
+
+const std::vector<std::string>& AllNames() {
+  static const auto* const names = [] {
+    auto* all = new std::vector<std::string>;
+    for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) all->emplace_back(marchkit_feature_name(i));
+    for (const std::string_view list : {kUnrequired, kExempt}) {
+      for (const std::string_view name : absl::StrSplit(list, ' ')) all->emplace_back(name);
+    }
+    return all;
+  }();
+  return *names;
+}
+
+}  // namespace
+
+std::optional<Extensions> FindExtension(std::string_view name) {
+  const std::string text(name);
+  for (size_t i = 0; i < AllNames().size(); ++i) {
+    if (marchkit_same_name(text.c_str(), AllNames()[i].c_str()) != 0) return Extensions().set(i);
+  }
+  return std::nullopt;
+}
+
+Extensions ExtensionsNamed(std::string_view names) {
+  Extensions extensions;
+  for (const std::string_view name : absl::StrSplit(names, ' ', absl::SkipEmpty())) {
+    const std::optional<Extensions> found = FindExtension(name);
+    extensions |= found ? *found : ExtensionsNamed("unknown");
+  }
+  return extensions;
+}
+
+std::vector<std::string> NamesOf(const Extensions& extensions) {
+  std::vector<std::string> names;
+  for (size_t i = 0; i < AllNames().size(); ++i) {
+    if (extensions[i]) names.push_back(AllNames()[i]);
+  }
+  return names;
+}
+
+const Extensions& Exempt() {
+  static const Extensions exempt = ExtensionsNamed(kExempt);
+  return exempt;
+}
+
+Extensions ExtensionsOf(const marchkit_cpu_model& cpu) {
+#define MARCHKIT_X(name, extra) {name, extra},
+  constexpr std::pair<std::string_view, std::string_view> kExtras[] = {
+      MARCHKIT_CPU_EXTRAS(MARCHKIT_X)};
+#undef MARCHKIT_X
+  Extensions extensions(cpu.features);
+  for (const auto& [name, extra] : kExtras) {
+    if (name == cpu.name) extensions |= ExtensionsNamed(extra);
+  }
+  return extensions;
+}
+
+}  // namespace marchkit::audit

@@ -1,0 +1,39 @@
+// Divides a file's code into functions.
+//
+// Code sections also hold data, which would decode to instructions that never
+// run. So the bounds come from symbols and unwinding information. What lies
+// between them counts as code only if all of it reads as code.
+
+#ifndef MARCHKIT_TOOLS_AUDIT_CODE_FUNCTIONS_H_
+#define MARCHKIT_TOOLS_AUDIT_CODE_FUNCTIONS_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tools/audit/elf/dynamic.h"
+#include "tools/audit/elf/file.h"
+
+namespace marchkit::audit {
+
+struct Function {
+  std::string_view name;  // Empty if no symbol names it.
+  uint64_t address = 0;
+  Bytes code;
+};
+
+struct CodeMap {
+  std::vector<Function> functions;  // In order of address; they do not overlap.
+  uint64_t total_bytes = 0;
+  uint64_t unexamined_bytes = 0;  // Neither functions nor padding.
+
+  // Returns the function that holds an address, or null.
+  const Function* Find(uint64_t address) const;
+};
+
+absl::StatusOr<CodeMap> MapCode(const ElfFile& file, const Dynamic& dynamic);
+
+}  // namespace marchkit::audit
+
+#endif  // MARCHKIT_TOOLS_AUDIT_CODE_FUNCTIONS_H_

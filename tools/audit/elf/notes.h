@@ -1,0 +1,35 @@
+// The ELF notes in which a file says what CPU it needs.
+
+#ifndef MARCHKIT_TOOLS_AUDIT_ELF_NOTES_H_
+#define MARCHKIT_TOOLS_AUDIT_ELF_NOTES_H_
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "tools/audit/elf/file.h"
+
+namespace marchkit::audit {
+
+// The content of a note of marchkit's; docs/audit.md has the format.
+struct CodeNote {
+  uint64_t begin = 0;
+  uint64_t end = 0;
+  std::string_view cpu;
+  std::string_view features;  // Names, with spaces between them.
+
+  bool Covers(uint64_t address) const { return address >= begin && address < end; }
+};
+
+struct Notes {
+  std::optional<CodeNote> guard;
+  // From the GNU property "x86 ISA needed": 1 for x86-64 to 4 for x86-64-v4.
+  int level = 1;
+};
+
+// Notes that are unknown or make no sense are passed over, as a loader does.
+Notes ParseNotes(const ElfFile& file);
+
+}  // namespace marchkit::audit
+
+#endif  // MARCHKIT_TOOLS_AUDIT_ELF_NOTES_H_

@@ -1,0 +1,189 @@
+#include "tools/audit/inspect.h"
+
+#include <algorithm>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "tools/audit/code/functions.h"
+#include "tools/audit/code/startup.h"
+#include "tools/audit/elf/dynamic.h"
+#include "tools/audit/elf/notes.h"
+#include "tools/audit/hazards.h"
+
+namespace marchkit::audit {
+namespace {
+
+// Newer than glibc 2.17's <elf.h>.
+constexpr uint64_t kRelrTag = 36;
+constexpr uint64_t kPieFlag = 0x08000000;
+
+std::string MachineName(const ElfFile& file) {
+  if (IsX8664(file)) return "x86-64";
+  constexpr std::pair<uint16_t, const char*> kNames[] = {
+      {EM_386, "i386"},    {EM_X86_64, "x32"}, {EM_ARM, "arm"}, {EM_AARCH64, "aarch64"},
+      {EM_PPC64, "ppc64"}, {EM_S390, "s390"},  {243, "riscv"},  {258, "loongarch"}};
+  for (const auto& [machine, name] : kNames) {
+    if (machine == file.machine) return name;
+  }
+  return absl::StrCat("machine ", file.machine);
+}
+
+std::string KindName(const ElfFile& file, const Dynamic& dynamic) {
+  if (file.type == ET_REL) return "object";
+  // Old linkers do not flag a position-independent program, and libc.so.6 has an interpreter.
+  const bool is_program = file.type == ET_EXEC || (dynamic.Value(DT_FLAGS_1) & kPieFlag) != 0 ||
+                          (file.FindSegment(PT_INTERP) != nullptr && !dynamic.Has(DT_SONAME));
+  return is_program ? "program" : "shared library";
+}
+
+void AddLinking(const ElfFile& file, const Dynamic& dynamic, Facts& facts) {
+  for (const std::string_view name : dynamic.libraries) {
+    facts.libraries.push_back({std::string(name), ""});
+  }
+  if (const Segment* interpreter = file.FindSegment(PT_INTERP);
+      interpreter && facts.kind == "program") {
+    facts.libraries.push_back({std::string(StringAt(interpreter->bytes, 0)), ""});
+  }
+  for (const VersionNeed& need : dynamic.versions) {
+    facts.versions.push_back({std::string(need.library),
+                              std::string(need.version),
+                              {need.symbols.begin(), need.symbols.end()}});
+    std::ranges::sort(facts.versions.back().symbols);
+  }
+  // lld packs relocations without saying so on request; an old loader then crashes.
+  constexpr std::string_view kRelr = "GLIBC_ABI_DT_RELR";
+  if (dynamic.Has(kRelrTag) && !facts.libraries.empty() &&
+      std::ranges::count(facts.versions, kRelr, &Version::name) == 0) {
+    facts.versions.push_back({"libc.so.6", std::string(kRelr), {}});
+  }
+  facts.rpath = dynamic.String(DT_RPATH);
+  if (dynamic.Has(DT_RUNPATH)) facts.runpath = dynamic.String(DT_RUNPATH);
+}
+
+void AddDemands(const Notes& notes, Facts& facts) {
+  if (notes.guard) {
+    facts.demands.push_back(
+        {"guard", std::string(notes.guard->cpu), ExtensionsNamed(notes.guard->features)});
+  }
+  if (notes.level > 1) {
+    const std::string level = absl::StrCat("x86-64-v", notes.level);
+    facts.demands.push_back({"loader", level, ExtensionsOf(*marchkit_cpu_find(level.c_str()))});
+  }
+}
+
+bool HasIfunc(const ElfFile& file, const Dynamic& dynamic) {
+  const auto is_ifunc = [](const Symbol& symbol) {
+    return symbol.defined() && symbol.type == STT_GNU_IFUNC;
+  };
+  // A static program has its IRELATIVE relocations in a section alone.
+  const bool is_static = file.type == ET_EXEC && dynamic.tags.empty();
+  return std::ranges::any_of(file.symbols, is_ifunc) ||
+         std::ranges::any_of(dynamic.symbols, is_ifunc) ||
+         std::ranges::count(dynamic.relocations, R_X86_64_IRELATIVE, &Relocation::type) > 0 ||
+         (is_static && std::ranges::count(file.sections, SHT_RELA, &Section::type) > 0);
+}
+
+Code ExamineCode(const CodeMap& map, const Notes& notes, const Startup& startup,
+                 const Progress& progress) {
+  Code code;
+  code.bytes = map.total_bytes;
+  code.unexamined_bytes = map.unexamined_bytes;
+  const std::vector<Scan> scans = ScanFunctions(map, progress);
+  for (size_t i = 0; i < scans.size(); ++i) {
+    const Function& function = map.functions[i];
+    code.instructions += scans[i].instructions;
+    code.unexamined_bytes += scans[i].undecoded_bytes;
+    // The guard asks the CPU, but chooses nothing.
+    code.has_cpuid |= scans[i].has_cpuid && !(notes.guard && notes.guard->Covers(function.address));
+    if (scans[i].needs.none()) continue;
+    const auto certain = startup.certain.find(&function);
+    code.uses.push_back({std::string(function.name), "", function.address, scans[i].needs,
+                         certain == startup.certain.end() ? Extensions() : certain->second});
+  }
+  return code;
+}
+
+Warning BytecodeWarning() {
+  return {"bytecode",
+          "Some of it is not machine code, but bytecode for link-time optimisation or other "
+          "data, and was not examined. Audit what is linked from it."};
+}
+
+}  // namespace
+
+absl::StatusOr<Facts> InspectElf(Bytes bytes, const Progress& progress) {
+  const absl::StatusOr<ElfFile> file = ParseElf(bytes);
+  if (!file.ok()) return file.status();
+  const absl::StatusOr<Dynamic> dynamic = ParseDynamic(*file);
+  if (!dynamic.ok()) return dynamic.status();
+
+  Facts facts;
+  facts.kind = KindName(*file, *dynamic);
+  facts.machine = MachineName(*file);
+  AddLinking(*file, *dynamic, facts);
+  Startup startup;
+  if (IsX8664(*file)) {
+    const absl::StatusOr<CodeMap> map = MapCode(*file, *dynamic);
+    if (!map.ok()) return map.status();
+    if (facts.linked()) startup = FollowStartup(*file, *dynamic, *map, facts.kind == "program");
+    const Notes notes = ParseNotes(*file);
+    AddDemands(notes, facts);
+    facts.code = ExamineCode(*map, notes, startup, progress);
+    facts.code->has_ifunc = HasIfunc(*file, *dynamic);
+  }
+  if (facts.kind == "shared library") {
+    facts.warnings = LibraryHazards(*file, *dynamic, startup.flushes_denormals);
+    facts.string_abis = StringAbis(*dynamic);
+  }
+  if (std::ranges::count(file->symbols, "__gnu_lto_slim", &Symbol::name) > 0) {
+    facts.warnings.push_back(BytecodeWarning());
+  }
+  return facts;
+}
+
+absl::StatusOr<Facts> InspectMembers(const std::vector<Member>& members, const Progress& progress) {
+  Facts archive;
+  archive.kind = "archive";
+  bool has_bytecode = false;
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (progress) progress(static_cast<double>(i) / static_cast<double>(members.size()));
+    if (!IsElf(members[i].bytes)) {
+      has_bytecode = true;
+      continue;
+    }
+    absl::StatusOr<Facts> member = InspectElf(members[i].bytes);
+    if (!member.ok()) {
+      return absl::DataLossError(
+          absl::StrCat("member ", members[i].name, ": ", member.status().message()));
+    }
+    has_bytecode |= std::ranges::count(member->warnings, "bytecode", &Warning::id) > 0;
+    if (!archive.code) archive.machine = member->machine;
+    if (!member->code) continue;
+    Code& part = *member->code;
+    Code& whole = archive.code ? *archive.code : archive.code.emplace();
+    whole.bytes += part.bytes;
+    whole.unexamined_bytes += part.unexamined_bytes;
+    whole.instructions += part.instructions;
+    whole.has_cpuid |= part.has_cpuid;
+    whole.has_ifunc |= part.has_ifunc;
+    for (Use& use : part.uses) {
+      use.member = members[i].name;
+      whole.uses.push_back(std::move(use));
+    }
+  }
+  if (members.empty()) {
+    archive.machine = "x86-64";
+    archive.code.emplace();
+  }
+  if (archive.machine.empty()) {
+    return absl::NotFoundError(
+        "an archive with no ELF object in it. If it holds bytecode for link-time optimisation, "
+        "audit what is linked from it; if it is a package, unpack it");
+  }
+  if (has_bytecode) archive.warnings.push_back(BytecodeWarning());
+  return archive;
+}
+
+}  // namespace marchkit::audit

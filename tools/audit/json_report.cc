@@ -1,0 +1,110 @@
+#include <string>
+
+#include "absl/strings/str_cat.h"
+#include "nlohmann/json.hpp"
+#include "tools/audit/report.h"
+
+namespace marchkit::audit {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+Json OrNull(const std::string& text) { return text.empty() ? Json() : Json(text); }
+
+template <typename Items, typename Convert>
+Json ArrayOf(const Items& items, Convert convert) {
+  Json array = Json::array();
+  for (const auto& item : items) array.push_back(convert(item));
+  return array;
+}
+
+Json OfExtension(const JudgedExtension& extension) {
+  const auto of_use = [&](const JudgedUse& judged) {
+    const Use& use = *judged.use;
+    return Json{{"name", DisplayName(use)},
+                {"symbol", OrNull(use.symbol)},
+                {"address", absl::StrCat("0x", absl::Hex(use.address))},
+                {"member", OrNull(use.member)},
+                {"certain", (use.certain & extension.bit).any()},
+                {"allowed", judged.allowed}};
+  };
+  return {{"name", extension.name},
+          {"exempt", extension.exempt},
+          {"fails", extension.fails},
+          {"functions", ArrayOf(extension.uses, of_use)}};
+}
+
+Json OfCode(const Code& code) {
+  return {{"bytes", code.bytes},
+          {"unexamined_bytes", code.unexamined_bytes},
+          {"instructions", code.instructions},
+          {"has_cpuid", code.has_cpuid},
+          {"has_ifunc", code.has_ifunc}};
+}
+
+Json OfVersion(const JudgedVersion& judged) {
+  return {{"name", judged.version->name},      {"library", judged.version->library},
+          {"sets_floor", judged.sets_floor},   {"fails", judged.fails},
+          {"distributions_lost", judged.lost}, {"symbols", judged.version->symbols}};
+}
+
+Json OfLibrary(const JudgedLibrary& judged) {
+  return {{"name", judged.library->name},
+          {"promised", judged.promised},
+          {"shipped_as", OrNull(judged.library->shipped_as)}};
+}
+
+Json OfDemand(const Demand& demand) {
+  return {{"by", demand.by}, {"cpu", demand.cpu}, {"features", NamesOf(demand.needs)}};
+}
+
+Json OfWarning(const Warning& warning) {
+  return {{"id", warning.id}, {"message", warning.message}};
+}
+
+Json OfProblem(const Problem& problem) {
+  return {{"path", problem.path}, {"message", problem.message}};
+}
+
+Json OfFile(const FileVerdict& file) {
+  const Facts& facts = *file.facts;
+  return {{"path", facts.path},
+          {"kind", facts.kind},
+          {"machine", facts.machine},
+          {"ok", file.ok()},
+          {"breaks_abi", file.breaks_abi},
+          {"features_above_cpu", NamesOf(file.too_new)},
+          {"versions", ArrayOf(file.versions, OfVersion)},
+          {"libraries", ArrayOf(file.libraries, OfLibrary)},
+          {"demands", ArrayOf(facts.demands, OfDemand)},
+          {"features", ArrayOf(file.extensions, OfExtension)},
+          {"code", facts.code ? OfCode(*facts.code) : Json()},
+          {"string_abis", facts.string_abis},
+          {"warnings", ArrayOf(file.warnings, OfWarning)}};
+}
+
+}  // namespace
+
+void WriteJson(const Survey& survey, const Limits& limits, const Verdict& verdict,
+               std::ostream& out) {
+  const Json json = {
+      {"version", 1},
+      {"ok", verdict.ok() && survey.problems.empty()},
+      {"limits",
+       {{"cpu", limits.cpu ? Json(limits.cpu->name) : Json()},
+        {"abi", limits.abi != nullptr ? Json(limits.abi->name) : Json()}}},
+      {"glibc", OrNull(verdict.glibc)},
+      {"abis", ArrayOf(verdict.abis, [](const Abi* abi) { return abi->name; })},
+      {"features", NamesOf(verdict.needs)},
+      {"cpus", verdict.cpus},
+      {"oldest_cpus", verdict.oldest_cpus},
+      {"files", ArrayOf(verdict.files, OfFile)},
+      {"errors", ArrayOf(survey.problems, OfProblem)},
+      {"passed_over", survey.passed_over},
+      {"unused_patterns", verdict.unused_patterns},
+  };
+  // In ASCII, so that no name can carry a terminal's escape.
+  out << json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) << '\n';
+}
+
+}  // namespace marchkit::audit

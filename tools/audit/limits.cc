@@ -1,0 +1,85 @@
+#include "tools/audit/limits.h"
+
+#include <fnmatch.h>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "absl/strings/strip.h"
+#include "toolchain/runtime/cpu_models.h"
+#include "tools/audit/demangle.h"
+#include "tools/audit/mapped_file.h"
+#include "tools/cli/names.h"
+#include "tools/cli/text.h"
+
+namespace marchkit::audit {
+namespace {
+
+constexpr size_t kLargestAllowList = 1 << 20;
+
+absl::StatusOr<CpuLimit> FindCpu(const std::string& name) {
+  if (Squash(name) == "native") {
+    const marchkit_cpu cpu = marchkit_cpu_detect(marchkit_this_cpu(), MARCHKIT_ALL_FEATURES);
+    return CpuLimit{"native", ExtensionsOf(*marchkit_cpu_best(&cpu)) | Extensions(cpu.usable)};
+  }
+  if (const marchkit_cpu_model* model = marchkit_cpu_find(name.c_str())) {
+    return CpuLimit{model->name, ExtensionsOf(*model)};
+  }
+  std::vector<std::string> names;
+  for (const marchkit_cpu_model& model : marchkit_cpu_models) names.emplace_back(model.name);
+  return FindName("CPU", name, names).status();
+}
+
+std::string Address(const Use& use) { return absl::StrCat("0x", absl::Hex(use.address)); }
+
+}  // namespace
+
+absl::StatusOr<CpuLimit> ParseCpuLimit(std::string_view text) {
+  const std::vector<std::string> parts = absl::StrSplit(text, '+');
+  absl::StatusOr<CpuLimit> cpu = FindCpu(parts[0]);
+  const std::vector<std::string> features = NamesOf(Extensions().set());
+  for (size_t i = 1; cpu.ok() && i < parts.size(); ++i) {
+    const absl::StatusOr<size_t> index = FindName("feature", parts[i], features);
+    if (!index.ok()) return index.status();
+    absl::StrAppend(&cpu->name, "+", features[*index]);
+    cpu->has.set(*index);
+  }
+  return cpu;
+}
+
+absl::StatusOr<std::vector<std::string>> ReadAllowList(const std::string& path) {
+  const auto refuse = [&](std::string_view why) {
+    return absl::FailedPreconditionError(absl::StrCat("allow-list ", Printable(path), ": ", why));
+  };
+  const absl::StatusOr<MappedFile> file = MapFile(path);
+  if (!file.ok()) return refuse(file.status().message());
+  std::string_view text = file->bytes;
+  if (text.size() > kLargestAllowList) return refuse("larger than 1 MB. Use wider patterns");
+  if (absl::StrContains(text, '\0')) return refuse("not UTF-8 text. Save it as that");
+  absl::ConsumePrefix(&text, "\xef\xbb\xbf");
+  std::vector<std::string> patterns;
+  for (std::string_view line : absl::StrSplit(text, absl::ByAnyChar("\r\n"))) {
+    // A lambda's name holds a '#', so a comment needs a space before it.
+    line = absl::StripAsciiWhitespace(line.substr(0, std::min(line.find(" #"), line.find("\t#"))));
+    if (!line.empty() && line[0] != '#') patterns.emplace_back(line);
+  }
+  return patterns;
+}
+
+std::string DisplayName(const Use& use) {
+  return use.symbol.empty() ? Address(use) : Demangle(use.symbol);
+}
+
+bool Matches(const std::string& pattern, const Use& use, const std::string& name) {
+  const auto glob = [](const std::string& wildcard, const std::string& text) {
+    return fnmatch(wildcard.c_str(), text.c_str(), 0) == 0;
+  };
+  // A name stands for its overloads, and for the parts that a compiler splits off.
+  return pattern == name || glob(pattern, name) || glob(pattern + "[(.]*", name) ||
+         (!use.symbol.empty() && glob(pattern, use.symbol)) ||
+         absl::EqualsIgnoreCase(pattern, Address(use));
+}
+
+}  // namespace marchkit::audit

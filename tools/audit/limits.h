@@ -1,0 +1,43 @@
+// What the user asks an audit to hold files to.
+
+#ifndef MARCHKIT_TOOLS_AUDIT_LIMITS_H_
+#define MARCHKIT_TOOLS_AUDIT_LIMITS_H_
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "tools/audit/abis.h"
+#include "tools/audit/code/extensions.h"
+#include "tools/audit/facts.h"
+
+namespace marchkit::audit {
+
+struct CpuLimit {
+  std::string name;
+  Extensions has;
+};
+
+struct Limits {
+  std::optional<CpuLimit> cpu;
+  const Abi* abi = nullptr;
+  std::vector<std::string> allow;
+};
+
+// Takes a CPU's name or "native", and then any further features: "haswell+aes".
+absl::StatusOr<CpuLimit> ParseCpuLimit(std::string_view text);
+
+// Reads a file with a pattern on each line.
+absl::StatusOr<std::vector<std::string>> ReadAllowList(const std::string& path);
+
+// Returns a function's C++ name, or its address if it has no name.
+std::string DisplayName(const Use& use);
+
+// Whether a pattern stands for a function, whose DisplayName is `name`.
+bool Matches(const std::string& pattern, const Use& use, const std::string& name);
+
+}  // namespace marchkit::audit
+
+#endif  // MARCHKIT_TOOLS_AUDIT_LIMITS_H_

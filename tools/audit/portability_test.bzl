@@ -1,0 +1,46 @@
+"""`marchkit audit` as a Bazel test."""
+
+load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
+load("//tools/release:archive.bzl", "ReleaseInfo")
+
+def _quote(word):
+    return "'%s'" % word.replace("'", "'\\''")
+
+def _audited_files(ctx, target):
+    files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target.files.to_list()
+    if not files:
+        fail("%s: %s builds no file to audit. Name a program or library that uses it." % (ctx.label, target.label))
+    return files
+
+def _own_cpu(ctx):
+    cpu = ctx.attr._cpu[CpuInfo]
+    return "+".join(["x86-64"] + cpu.features) if cpu.cpu == "custom" else cpu.cpu
+
+def _portability_test_impl(ctx):
+    files = [file for target in ctx.attr.targets for file in _audited_files(ctx, target)]
+    command = [ctx.executable._marchkit.short_path, "audit", "--cpu=" + (ctx.attr.cpu or _own_cpu(ctx)), "--abi=" + (ctx.attr.abi or "baseline")]
+    command += ["--allow=" + pattern for pattern in ctx.attr.allow]
+    command += ["--allow-file=" + file.short_path for file in ctx.files.allow_files]
+    command += ["./" + file.short_path for file in files]
+    script = ctx.actions.declare_file(ctx.label.name + ".sh")
+    ctx.actions.write(script, '#!/bin/sh\nexec %s "$@"\n' % " ".join([_quote(word) for word in command]), is_executable = True)
+
+    # The targets' runfiles hold the shared libraries that they load.
+    runfiles = ctx.runfiles(files + ctx.files.allow_files + [ctx.executable._marchkit])
+    return [DefaultInfo(executable = script, runfiles = runfiles.merge_all([target.default_runfiles for target in ctx.attr.targets]))]
+
+portability_test = rule(
+    doc = "Fails when a target needs more than a CPU and an ABI offer.",
+    implementation = _portability_test_impl,
+    attrs = {
+        "abi": attr.string(doc = "As for `--abi`. By default the build's own."),
+        "allow": attr.string_list(doc = "Patterns of functions that may use more than `cpu`."),
+        "allow_files": attr.label_list(allow_files = True, doc = "Files of such patterns."),
+        "cpu": attr.string(doc = "As for `--cpu`. By default the build's own."),
+        "targets": attr.label_list(mandatory = True, allow_empty = False, allow_files = True, doc = "Programs, libraries or prebuilt files."),
+        "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
+        # Built for the baseline, so that it audits code that this machine cannot run.
+        "_marchkit": attr.label(default = "//tools/marchkit", executable = True, cfg = "exec"),
+    },
+    test = True,
+)

@@ -1,0 +1,22 @@
+// Inspects files and folders, and the libraries that are shipped beside them.
+
+#ifndef MARCHKIT_TOOLS_AUDIT_SURVEY_H_
+#define MARCHKIT_TOOLS_AUDIT_SURVEY_H_
+
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "tools/audit/facts.h"
+
+namespace marchkit::audit {
+
+// Is told the file at hand, and the share of it that is done.
+using SurveyProgress = std::function<void(const std::string& path, double share)>;
+
+// Inspects each file once, however many paths lead to it.
+Survey SurveyPaths(const std::vector<std::string>& paths, const SurveyProgress& progress);
+
+}  // namespace marchkit::audit
+
+#endif  // MARCHKIT_TOOLS_AUDIT_SURVEY_H_

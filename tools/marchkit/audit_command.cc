@@ -1,0 +1,129 @@
+#include <unistd.h>
+
+#include <chrono>
+#include <cstdlib>
+#include <iostream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "tools/audit/limits.h"
+#include "tools/audit/report.h"
+#include "tools/audit/survey.h"
+#include "tools/audit/verdict.h"
+#include "tools/cli/text.h"
+#include "tools/marchkit/commands.h"
+
+namespace marchkit {
+namespace {
+
+struct Request {
+  audit::Limits limits;
+  std::vector<std::string> paths;
+  bool json = false;
+  bool all = false;
+};
+
+absl::Status SetLimit(std::string_view option, std::string_view value, audit::Limits& limits) {
+  if (option == "--cpu") {
+    const absl::StatusOr<audit::CpuLimit> cpu = audit::ParseCpuLimit(value);
+    if (cpu.ok()) limits.cpu = *cpu;
+    return cpu.status();
+  }
+  if (option == "--abi") {
+    const absl::StatusOr<const audit::Abi*> abi = audit::FindAbi(value);
+    if (abi.ok()) limits.abi = *abi;
+    return abi.status();
+  }
+  if (option == "--allow-file") {
+    const auto patterns = audit::ReadAllowList(std::string(value));
+    if (patterns.ok()) limits.allow.insert(limits.allow.end(), patterns->begin(), patterns->end());
+    return patterns.status();
+  }
+  limits.allow.emplace_back(absl::StripAsciiWhitespace(value));
+  return absl::OkStatus();
+}
+
+absl::StatusOr<Request> Parse(Arguments arguments) {
+  Request request;
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    const std::string_view argument = *next++;
+    const std::string_view option = argument.substr(0, argument.find('='));
+    if (argument == "--") {
+      request.paths.insert(request.paths.end(), next, arguments.end());
+      break;
+    }
+    if (!argument.starts_with('-')) {
+      request.paths.emplace_back(argument);
+    } else if (argument == "--json") {
+      request.json = true;
+    } else if (argument == "--all") {
+      request.all = true;
+    } else if (option == "--cpu" || option == "--abi" || option == "--allow" ||
+               option == "--allow-file") {
+      const std::string_view value = option != argument        ? argument.substr(option.size() + 1)
+                                     : next != arguments.end() ? *next++
+                                                               : "";
+      if (value.empty()) return absl::InvalidArgumentError(absl::StrCat(option, " needs a value"));
+      if (absl::Status status = SetLimit(option, value, request.limits); !status.ok())
+        return status;
+    } else {
+      return absl::InvalidArgumentError(
+          absl::StrCat("`audit` does not take '", Printable(argument), "'"));
+    }
+  }
+  if (request.paths.empty()) return absl::InvalidArgumentError("name a file or folder to audit");
+  return request;
+}
+
+// Shows one line on a terminal, once the work has taken long enough to notice.
+audit::Survey SurveyWithProgress(const std::vector<std::string>& paths) {
+  using Clock = std::chrono::steady_clock;
+  constexpr auto kInterval = std::chrono::milliseconds(200);
+  constexpr std::string_view kClearLine = "\r\033[K";
+  const bool on_terminal = isatty(STDERR_FILENO) != 0;
+  Clock::time_point due = Clock::now() + kInterval;
+  bool shown = false;
+  audit::Survey survey = audit::SurveyPaths(paths, [&](const std::string& path, double share) {
+    if (!on_terminal || Clock::now() < due) return;
+    due = Clock::now() + kInterval;
+    shown = true;
+    std::cerr << absl::StrCat(kClearLine, "Auditing ",
+                              Printable(path.substr(path.rfind('/') + 1, 50)), ": ",
+                              static_cast<int>(100 * share), "%");
+  });
+  if (shown) std::cerr << kClearLine;
+  return survey;
+}
+
+}  // namespace
+
+absl::StatusOr<int> AuditCommand(Arguments arguments) {
+  // `bazel run` starts a program in its runfiles, but paths are the user's.
+  if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
+      folder != nullptr && std::getenv("TEST_SRCDIR") == nullptr && chdir(folder) != 0) {
+    return absl::ErrnoToStatus(errno, "cannot enter BUILD_WORKING_DIRECTORY");
+  }
+  const absl::StatusOr<Request> request = Parse(arguments);
+  if (!request.ok()) return request.status();
+  const audit::Survey survey = SurveyWithProgress(request->paths);
+  const audit::Verdict verdict = audit::Judge(survey, request->limits);
+  if (request->json) {
+    audit::WriteJson(survey, request->limits, verdict, std::cout);
+  } else {
+    const bool colour = isatty(STDOUT_FILENO) != 0 && std::getenv("NO_COLOR") == nullptr;
+    audit::WriteText(survey, request->limits, verdict, {request->all, colour}, std::cout);
+  }
+  for (const audit::Problem& problem : survey.problems) {
+    std::cerr << "marchkit: " << Printable(problem.path) << ": " << Printable(problem.message)
+              << ".\n";
+  }
+  if (!survey.problems.empty()) return kTrouble;
+  return verdict.ok() ? 0 : kLimitBroken;
+}
+
+}  // namespace marchkit
