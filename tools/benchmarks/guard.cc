@@ -40,9 +40,12 @@ int main() {
   const std::string guarded = "tools/benchmarks/guarded_haswell";
   const std::string unguarded = "tools/benchmarks/unguarded_haswell";
   std::vector<double> with, without;
-  for (int i = 0; i < 5000; ++i) {
+  for (int i = 0; i < 4000; ++i) {
+    // In this order neither keeps to the same core.
     with.push_back(Microseconds(guarded));
     without.push_back(Microseconds(unguarded));
+    without.push_back(Microseconds(unguarded));
+    with.push_back(Microseconds(guarded));
   }
   std::printf("A run takes %.0f us without the guard. The guard adds %.0f us and %zu bytes.\n",
               Median(without), Median(with) - Median(without),
