@@ -1,6 +1,6 @@
 """The CPU table in other languages."""
 
-load(":features.bzl", "FEATURES", "identifier", "mask")
+load(":features.bzl", "FEATURES", "identifier", "mask", "with_implied")
 load(":names.bzl", "spellings")
 load(":table.bzl", "ALIASES", "CPUS", "NAMES")
 
@@ -17,6 +17,8 @@ def _header():
         ]),
         "// The features that the compiler uses unasked.",
         "#define MARCHKIT_EMITTED_FEATURES " + mask([name for name, feature in FEATURES.items() if feature.emitted]),
+        "// For each feature, itself and those that it implies.",
+        "#define MARCHKIT_IMPLIED_FEATURES " + ", ".join([mask(with_implied([name])) for name in FEATURES]),
         "// X(name, vendor, QEMU model, required features)",
         _list_macro("MARCHKIT_CPU_TABLE", [
             '"%s", "%s", "%s", %s' % (name, cpu.vendor, cpu.qemu, mask(cpu.features))

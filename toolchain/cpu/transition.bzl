@@ -20,7 +20,7 @@ built_for_cpu = rule(
     doc = "A program or shared library, built for `cpu` whatever the configuration's CPU is.",
     implementation = _built_for_cpu_impl,
     attrs = {
-        "cpu": attr.string(mandatory = True, values = CPUS.keys()),
+        "cpu": attr.string(mandatory = True, values = CPUS.keys() + ["native"]),
         "target": attr.label(mandatory = True, allow_single_file = True, cfg = cpu_transition),
     },
     executable = True,

@@ -44,6 +44,14 @@ struct Warning {
   std::string message;
 };
 
+// Code of a cc_multi_cpu_library, which runs only on a CPU that passes its gate.
+struct Variant {
+  std::string cpu;
+  Extensions gate;
+  Extensions uses;  // What it uses beyond the gate is among the file's own uses.
+  uint64_t bytes = 0;
+};
+
 struct Code {
   uint64_t bytes = 0;
   uint64_t unexamined_bytes = 0;
@@ -51,6 +59,8 @@ struct Code {
   bool has_cpuid = false;
   bool has_ifunc = false;
   std::vector<Use> uses;
+  std::vector<Use> undecoded;  // Functions with bytes that are no known instruction.
+  std::vector<Variant> variants;
 };
 
 struct Facts {

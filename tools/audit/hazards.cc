@@ -79,16 +79,18 @@ std::vector<Warning> LibraryHazards(const ElfFile& file, const Dynamic& dynamic,
   if (const uint64_t bytes = InitialExecTlsBytes(file, dynamic); bytes > kSpareStaticTls) {
     warnings.push_back(
         {"static-tls",
-         absl::StrCat("It has ", bytes,
-                      " bytes of initial-exec TLS, so dlopen can fail with \"cannot allocate "
-                      "memory in static TLS block\". Use -ftls-model=global-dynamic.")});
+         absl::StrCat(
+             "It has ", bytes,
+             " bytes of initial-exec TLS, so dlopen can fail with the error: cannot allocate "
+             "memory in static TLS block. Use -ftls-model=global-dynamic.")});
   }
   if (const size_t count = ExportedRuntimeSymbols(dynamic); count > 0) {
     warnings.push_back(
         {"exports-cxx-runtime",
-         absl::StrCat("It exports ", count,
-                      " symbols of its static libstdc++, which can mix with its host's. Link "
-                      "with a version script, or -Wl,--exclude-libs,ALL.")});
+         absl::StrCat(
+             "It exports ", count,
+             " symbols of its static libstdc++, which can mix with those of its host. Link "
+             "with a version script, or -Wl,--exclude-libs,ALL.")});
   }
   return warnings;
 }

@@ -90,13 +90,24 @@ Code ExamineCode(const CodeMap& map, const Notes& notes, const Startup& startup,
   Code code;
   code.bytes = map.total_bytes;
   code.unexamined_bytes = map.unexamined_bytes;
-  const std::vector<Scan> scans = ScanFunctions(map, progress);
+  for (const CodeNote& note : notes.variants) {
+    code.variants.push_back(
+        {std::string(note.cpu), ExtensionsNamed(note.features), {}, note.end - note.begin});
+  }
+  std::vector<Scan> scans = ScanFunctions(map, progress);
   for (size_t i = 0; i < scans.size(); ++i) {
     const Function& function = map.functions[i];
     code.instructions += scans[i].instructions;
     code.unexamined_bytes += scans[i].undecoded_bytes;
+    if (scans[i].undecoded_bytes > 0)
+      code.undecoded.push_back({std::string(function.name), "", function.address, {}, {}});
     // The guard asks the CPU, but chooses nothing.
     code.has_cpuid |= scans[i].has_cpuid && !(notes.guard && notes.guard->Covers(function.address));
+    if (const CodeNote* note = notes.VariantOf(function.address, function.code.size())) {
+      Variant& variant = code.variants[note - notes.variants.data()];
+      variant.uses |= scans[i].needs;
+      scans[i].needs &= ~variant.gate;
+    }
     if (scans[i].needs.none()) continue;
     const auto certain = startup.certain.find(&function);
     code.uses.push_back({std::string(function.name), "", function.address, scans[i].needs,
@@ -168,6 +179,8 @@ absl::StatusOr<Facts> InspectMembers(const std::vector<Member>& members, const P
     whole.instructions += part.instructions;
     whole.has_cpuid |= part.has_cpuid;
     whole.has_ifunc |= part.has_ifunc;
+    whole.variants.insert(whole.variants.end(), part.variants.begin(), part.variants.end());
+    whole.undecoded.insert(whole.undecoded.end(), part.undecoded.begin(), part.undecoded.end());
     for (Use& use : part.uses) {
       use.member = members[i].name;
       whole.uses.push_back(std::move(use));

@@ -34,12 +34,20 @@ Json OfExtension(const JudgedExtension& extension) {
           {"functions", ArrayOf(extension.uses, of_use)}};
 }
 
+Json OfVariant(const Variant& variant) {
+  return {{"cpu", variant.cpu},
+          {"gate", NamesOf(variant.gate)},
+          {"uses", NamesOf(variant.uses)},
+          {"bytes", variant.bytes}};
+}
+
 Json OfCode(const Code& code) {
   return {{"bytes", code.bytes},
           {"unexamined_bytes", code.unexamined_bytes},
           {"instructions", code.instructions},
           {"has_cpuid", code.has_cpuid},
-          {"has_ifunc", code.has_ifunc}};
+          {"has_ifunc", code.has_ifunc},
+          {"variants", ArrayOf(code.variants, OfVariant)}};
 }
 
 Json OfVersion(const JudgedVersion& judged) {

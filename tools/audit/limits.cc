@@ -5,6 +5,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
@@ -32,7 +33,21 @@ absl::StatusOr<CpuLimit> FindCpu(const std::string& name) {
   return FindName("CPU", name, names).status();
 }
 
-std::string Address(const Use& use) { return absl::StrCat("0x", absl::Hex(use.address)); }
+// The name of a template's instance starts with its return type.
+std::string WithoutReturnType(std::string_view name) {
+  size_t start = 0;
+  int depth = 0;
+  for (size_t i = 0; i < name.size(); ++i) {
+    const std::string_view rest = name.substr(i);
+    if (depth == 0 &&
+        (rest.starts_with("operator") || (rest[0] == '(' && !rest.starts_with("(anonymous"))))
+      break;
+    if (depth == 0 && rest[0] == ' ') start = i + 1;
+    if (rest[0] == '<' || rest[0] == '(') ++depth;
+    if (rest[0] == '>' || rest[0] == ')') --depth;
+  }
+  return std::string(name.substr(start));
+}
 
 }  // namespace
 
@@ -44,7 +59,8 @@ absl::StatusOr<CpuLimit> ParseCpuLimit(std::string_view text) {
     const absl::StatusOr<size_t> index = FindName("feature", parts[i], features);
     if (!index.ok()) return index.status();
     absl::StrAppend(&cpu->name, "+", features[*index]);
-    cpu->has.set(*index);
+    constexpr marchkit_features kImplied[] = {MARCHKIT_IMPLIED_FEATURES};
+    cpu->has.set(*index) |= *index < std::size(kImplied) ? kImplied[*index] : 0;
   }
   return cpu;
 }
@@ -69,17 +85,20 @@ absl::StatusOr<std::vector<std::string>> ReadAllowList(const std::string& path) 
 }
 
 std::string DisplayName(const Use& use) {
-  return use.symbol.empty() ? Address(use) : Demangle(use.symbol);
+  return use.symbol.empty() ? absl::StrCat("0x", absl::Hex(use.address)) : Demangle(use.symbol);
 }
 
 bool Matches(const std::string& pattern, const Use& use, const std::string& name) {
   const auto glob = [](const std::string& wildcard, const std::string& text) {
     return fnmatch(wildcard.c_str(), text.c_str(), 0) == 0;
   };
-  // A name stands for its overloads, and for the parts that a compiler splits off.
-  return pattern == name || glob(pattern, name) || glob(pattern + "[(.]*", name) ||
-         (!use.symbol.empty() && glob(pattern, use.symbol)) ||
-         absl::EqualsIgnoreCase(pattern, Address(use));
+  // A name stands for its overloads and instances, and for the parts that a compiler splits off.
+  const std::string bare = WithoutReturnType(name);
+  uint64_t address = 0;
+  return pattern == name || glob(pattern, name) || glob(pattern, bare) ||
+         glob(pattern + "[(<.]*", bare) || (!use.symbol.empty() && glob(pattern, use.symbol)) ||
+         (absl::StartsWithIgnoreCase(pattern, "0x") && absl::SimpleHexAtoi(pattern, &address) &&
+          address == use.address);
 }
 
 }  // namespace marchkit::audit

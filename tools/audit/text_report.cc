@@ -51,7 +51,7 @@ class TextWriter {
   void Write(const Survey& survey, const Verdict& verdict) {
     Systems(verdict);
     Cpus(verdict);
-    Outcomes(verdict);
+    Outcomes(survey, verdict);
     if (verdict.files.size() > 1 || survey.passed_over > 0) {
       out_ << "Audited " << Count(verdict.files.size(), "file")
            << (survey.passed_over > 0 ? ", and passed over " + Count(survey.passed_over, "other")
@@ -158,7 +158,7 @@ class TextWriter {
     }
   }
 
-  void Outcomes(const Verdict& verdict) {
+  void Outcomes(const Survey& survey, const Verdict& verdict) {
     Extensions too_new;
     std::set<std::string> breaches;
     for (const FileVerdict& file : verdict.files) {
@@ -175,9 +175,21 @@ class TextWriter {
       out_ << (needs.empty() ? Paint(kGreen, "PASS") : Paint(kRed, "FAIL")) << ' ' << option
            << value << (needs.empty() ? "" : ": needs " + needs) << '\n';
     };
-    if (limits_.cpu) outcome("--cpu=", limits_.cpu->name, Join(too_new));
+    const auto has_code = [](const FileVerdict& file) {
+      return file.facts->code && file.facts->code->instructions > 0;
+    };
+    if (limits_.cpu && too_new.none() && std::ranges::none_of(verdict.files, has_code)) {
+      out_ << Paint(kYellow, "NOT CHECKED") << " --cpu=" << limits_.cpu->name
+           << ": there is no x86-64 code\n";
+    } else if (limits_.cpu) {
+      outcome("--cpu=", limits_.cpu->name, Join(too_new));
+    }
     if (limits_.abi != nullptr)
       outcome("--abi=", limits_.abi->name, Words({breaches.begin(), breaches.end()}));
+    if (!survey.problems.empty()) {
+      out_ << Paint(kRed, "ERROR") << ": this leaves out " << Count(survey.problems.size(), "path")
+           << " that could not be read\n";
+    }
   }
 
   static std::string Unexamined(uint64_t bytes, uint64_t unexamined) {
@@ -208,7 +220,7 @@ class TextWriter {
            << '\n';
     }
     for (const Warning& warning : file.warnings) {
-      out_ << "  " << Paint(kYellow, "Warning:") << ' ' << warning.message << '\n';
+      out_ << "  " << Paint(kYellow, "Warning:") << ' ' << Printable(warning.message) << '\n';
     }
   }
 
@@ -241,8 +253,10 @@ class TextWriter {
         exempt.push_back(extension.name);
         continue;
       }
+      const auto exempted = std::ranges::count(extension.uses, true, &JudgedUse::allowed);
       out_ << "  " << extension.name << (extension.exempt ? " (never fails)" : "")
-           << Mark(extension.fails) << " in " << Count(extension.uses.size(), "function") << ":\n";
+           << Mark(extension.fails) << " in " << Count(extension.uses.size(), "function")
+           << (exempted > 0 ? absl::StrCat(", ", exempted, " allowed") : "") << ":\n";
       const size_t shown = Shown(extension.uses.size(), kMostFunctions);
       for (size_t i = 0; i < shown; ++i) {
         const auto& [use, allowed] = extension.uses[i];
@@ -254,11 +268,17 @@ class TextWriter {
       if (shown < extension.uses.size())
         out_ << "    and " << extension.uses.size() - shown << " more\n";
     }
-    if (!exempt.empty())
-      out_ << "  Harmless, or checked before use: " << absl::StrJoin(exempt, ", ") << '\n';
+    if (!exempt.empty()) out_ << "  Exempt from --cpu: " << absl::StrJoin(exempt, ", ") << '\n';
   }
 
   void Caveats(const Code& code) {
+    std::set<std::string> seen;
+    std::vector<std::string> cpus;
+    for (const Variant& variant : code.variants) {
+      if (seen.insert(variant.cpu).second) cpus.push_back(variant.cpu);
+    }
+    if (!cpus.empty())
+      out_ << "  Variants, each checked against its own gate: " << Words(cpus) << '\n';
     if (code.has_cpuid || code.has_ifunc) {
       out_ << "  It holds " << (code.has_cpuid ? "CPUID" : "")
            << (code.has_cpuid && code.has_ifunc ? " and " : "") << (code.has_ifunc ? "IFUNC" : "")

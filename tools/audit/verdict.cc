@@ -5,6 +5,7 @@
 #include <set>
 #include <tuple>
 
+#include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "toolchain/runtime/cpu_models.h"
 
@@ -48,6 +49,29 @@ void JudgeLinking(const Limits& limits, FileVerdict& file) {
   }
 }
 
+void WarnOfCode(const Code& code, const Extensions& used, const Extensions& too_new,
+                std::vector<Warning>& warnings) {
+  if ((too_new & ExtensionsNamed("lzcnt")).any()) {
+    warnings.push_back(
+        {"lzcnt",
+         "A CPU without LZCNT runs it as BSR, so it gives wrong results rather than a crash."});
+  }
+  if (const Extensions unchecked = used & Exempt() & ~Harmless();
+      unchecked.any() && !code.has_cpuid) {
+    warnings.push_back(
+        {"unchecked",
+         absl::StrCat(
+             "It uses ", absl::StrJoin(NamesOf(unchecked), ", "),
+             ", and has no CPUID code to check first. That never fails an audit, but can crash.")});
+  }
+  if (!code.undecoded.empty()) {
+    warnings.push_back({"undecoded", absl::StrCat("Functions with data, or instructions too new "
+                                                  "for the decoder, were examined only in part: ",
+                                                  code.undecoded.size(), ", starting with ",
+                                                  DisplayName(code.undecoded[0]), ".")});
+  }
+}
+
 // `matched` collects the patterns that allowed something.
 void JudgeCode(const Code& code, const Limits& limits, std::set<std::string>& matched,
                FileVerdict& file) {
@@ -78,11 +102,7 @@ void JudgeCode(const Code& code, const Limits& limits, std::set<std::string>& ma
     });
     file.extensions.push_back(std::move(extension));
   }
-  if ((too_new & ExtensionsNamed("lzcnt")).any()) {
-    file.warnings.push_back({"lzcnt",
-                             "A CPU without LZCNT runs it as BSR, so it gives wrong results "
-                             "rather than a crash."});
-  }
+  WarnOfCode(code, used, too_new, file.warnings);
 }
 
 void FindCpus(Verdict& verdict) {
@@ -146,8 +166,10 @@ Verdict Judge(const Survey& survey, const Limits& limits) {
     if (limits.cpu) file.too_new = file.needs & ~limits.cpu->has;
     verdict.needs |= file.needs;
   }
-  FindCpus(verdict);
-  FindAbis(verdict);
+  if (!verdict.files.empty()) {
+    FindCpus(verdict);
+    FindAbis(verdict);
+  }
   std::ranges::copy_if(limits.allow, std::back_inserter(verdict.unused_patterns),
                        [&](const std::string& pattern) { return !matched.contains(pattern); });
   return verdict;

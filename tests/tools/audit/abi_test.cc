@@ -38,7 +38,7 @@ TEST_F(Abi, OpensWithTheAnswer) {
       Audit("--abi=baseline hello").out,
       testing::StartsWith("Systems: glibc 2.2.5 or later; within baseline and manylinux_2_17.\n"
                           "  Oldest distributions: almalinux-8, amazonlinux-2, centos-7, debian-8, "
-                          "opensuse-15.5, rhubi-7, rockylinux-9, ubuntu-14.04\n"
+                          "opensuse-15.5, rhubi-7, rockylinux-8, ubuntu-14.04\n"
                           "CPUs: any x86-64.\n"
                           "PASS --abi=baseline\n"));
 }
@@ -102,6 +102,7 @@ TEST_F(Abi, IsCheckedForOtherArchitectures) {
         echo 'void f(void); void g(void) { f(); }' | cc libc.so.6 -o a.so)");
     EXPECT_THAT(Audit("--abi=centos-7 a.so"), Exits(1, "GLIBC_2.28 [FAILS]: f\n")) << target;
     EXPECT_THAT(Audit("--cpu=k8 a.so"), Exits(0, "instructions were not checked"));
+    EXPECT_THAT(Audit("--cpu=k8 a.so").out, Not(HasSubstr("PASS")));
   }
 }
 

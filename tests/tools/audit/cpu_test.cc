@@ -68,7 +68,34 @@ TEST_F(Cpu, KnowsWhatEachInstructionNeeds) {
 TEST_F(Cpu, ReportsButNeverFailsHarmlessInstructions) {
   BuildInstruction("tzcnt %eax, %eax; endbr64; xgetbv; rdrand %eax; prefetchw (%rax)");
   EXPECT_THAT(Audit("--cpu=x86-64 a.o"),
-              Exits(0, "before use: cet, prefetchw, rdrand, tzcnt, xgetbv"));
+              Exits(0, "Exempt from --cpu: cet, prefetchw, rdrand, tzcnt, xgetbv"));
+}
+
+TEST_F(Cpu, WarnsOfAnExemptInstructionThatNothingChecksFor) {
+  BuildInstruction("clwb (%rax); endbr64");
+  EXPECT_THAT(Audit("--cpu=x86-64 a.o"), Exits(0, "It uses clwb, and has no CPUID code"));
+  BuildInstruction("cpuid; clwb (%rax)");
+  EXPECT_THAT(Audit("a.o").out, Not(HasSubstr("Warning")));
+}
+
+TEST_F(Cpu, GoesOnAfterAnInstructionThatItDoesNotKnow) {
+  BuildInstruction("jz 1f; cmpbexadd %eax, %ecx, (%rdx); 1: vzeroupper");
+  EXPECT_THAT(Audit("--cpu=nehalem a.o"), Exits(1, "examined only in part: 1, starting with f."));
+  EXPECT_EQ(Json("a.o")["files"][0]["code"]["unexamined_bytes"], 5);
+  EXPECT_EQ(Audit("--cpu=x86-64+avx2 a.o").status, 0);
+}
+
+TEST_F(Cpu, AllowsATemplateByItsName) {
+  Build(
+      "a.o",
+      R"(namespace image { template <class T> unsigned long Sum(T) { asm("vzeroupper"); return 0; } }
+                  struct Other {}; template unsigned long image::Sum(Other);)",
+      "-c -xc++");
+  for (const std::string pattern : {"image::Sum", "image::Sum<Other>", "image::*"}) {
+    EXPECT_THAT(Audit("--cpu=x86-64 a.o '--allow=" + pattern + "'"), Exits(0, "1 allowed"))
+        << pattern;
+  }
+  EXPECT_EQ(Audit("--cpu=x86-64 a.o --allow=Other").status, 1);
 }
 
 TEST_F(Cpu, WarnsThatLzcntGivesWrongResults) {

@@ -49,6 +49,7 @@ TEST_F(Input, ThatIsDamagedFailsButTheRestIsAudited) {
   const Result result = Audit(".");
   EXPECT_THAT(result, Exits(2, "./odd/cut.so: truncated or damaged ELF file"));
   EXPECT_THAT(result, Exits(2, "./cut.a: truncated or damaged archive"));
+  EXPECT_THAT(result, Exits(2, "ERROR: this leaves out 2 paths"));
   EXPECT_THAT(result, Exits(2, "./good.so: x86-64 shared library"));
   const nlohmann::json json = Json(".");
   EXPECT_EQ(json["ok"], false);

@@ -60,6 +60,12 @@ const Extensions& Exempt() {
   return exempt;
 }
 
+const Extensions& Harmless() {
+  static const Extensions harmless =
+      ExtensionsNamed("cet cldemote mpx prefetchi prefetchw tzcnt xgetbv");
+  return harmless;
+}
+
 Extensions ExtensionsOf(const marchkit_cpu_model& cpu) {
 #define MARCHKIT_X(name, extra) {name, extra},
   constexpr std::pair<std::string_view, std::string_view> kExtras[] = {

@@ -29,6 +29,9 @@ std::vector<std::string> NamesOf(const Extensions& extensions);
 // feature detection or to system code, which checks before it uses them.
 const Extensions& Exempt();
 
+// Those of the exempt ones that an old CPU runs as something else, and XGETBV.
+const Extensions& Harmless();
+
 Extensions ExtensionsOf(const marchkit_cpu_model& cpu);
 
 }  // namespace marchkit::audit

@@ -15,7 +15,7 @@ namespace marchkit::audit {
 struct Scan {
   Extensions needs;
   uint64_t instructions = 0;
-  // From the first byte that is no known instruction to the function's end.
+  // From each byte that is no known instruction to the next place that a branch leads to.
   uint64_t undecoded_bytes = 0;
   bool has_cpuid = false;
 };

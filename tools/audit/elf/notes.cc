@@ -2,22 +2,57 @@
 
 #include <algorithm>
 #include <bit>
+#include <iterator>
+#include <map>
 
 namespace marchkit::audit {
 namespace {
 
 constexpr uint32_t kGuardNote = 1;
+constexpr uint32_t kVariantNote = 2;
+constexpr size_t kMostVariants = 4096;
 constexpr uint32_t kGnuPropertyNote = 5;
 constexpr uint32_t kIsaNeededProperty = 0xc0008002;
 
-std::optional<CodeNote> ParseCodeNote(Bytes content, uint64_t address) {
+// In an object file, the addresses that notes will hold once it is linked, by the place of each.
+using Targets = std::map<uint64_t, uint64_t>;
+
+Targets NoteTargets(const ElfFile& file) {
+  Targets targets;
+  const Section* notes = file.FindSection(".note.marchkit");
+  const Section* relocations = file.FindSection(".rela.note.marchkit");
+  if (notes == nullptr || relocations == nullptr) return targets;
+  for (Cursor in(relocations->bytes); in.more();) {
+    const uint64_t place = notes->address + in.Word();
+    const uint64_t symbol = ELF64_R_SYM(in.Word());
+    const uint64_t addend = in.Word();
+    if (symbol < file.symbols.size()) targets[place] = file.symbols[symbol].address + addend;
+  }
+  return targets;
+}
+
+std::optional<CodeNote> ParseCodeNote(Bytes content, uint64_t address, const Targets& targets) {
   Cursor in(content);
   CodeNote note;
-  note.begin = address + in.Signed(4);
-  note.end = address + 4 + in.Signed(4);
+  for (uint64_t* bound : {&note.begin, &note.end}) {
+    const uint64_t place = address + in.offset();
+    const uint64_t linked = place + in.Signed(4);
+    *bound = targets.contains(place) ? targets.at(place) : linked;
+  }
   note.cpu = in.String();
   note.features = in.String();
   return in.ok() ? std::optional(note) : std::nullopt;
+}
+
+// An object file has its notes in sections.
+std::vector<Segment> NoteAreas(const ElfFile& file) {
+  std::vector<Segment> areas;
+  std::ranges::copy_if(file.segments, std::back_inserter(areas),
+                       [](const Segment& segment) { return segment.type == PT_NOTE; });
+  if (const Section* section = file.FindSection(".note.marchkit"); section && file.type == ET_REL) {
+    areas.push_back({.address = section->address, .bytes = section->bytes});
+  }
+  return areas;
 }
 
 int ParseLevel(Bytes properties) {
@@ -34,8 +69,8 @@ int ParseLevel(Bytes properties) {
 Notes ParseNotes(const ElfFile& file) {
   Notes notes;
   uint64_t total = 0;
-  for (const Segment& segment : file.segments) {
-    if (segment.type != PT_NOTE) continue;
+  const Targets targets = file.type == ET_REL ? NoteTargets(file) : Targets();
+  for (const Segment& segment : NoteAreas(file)) {
     total += segment.bytes.size();
     if (total > file.size) break;  // The segments overlap.
     const uint64_t alignment = segment.alignment == 8 ? 8 : 4;
@@ -48,13 +83,25 @@ Notes ParseNotes(const ElfFile& file) {
       const uint64_t address = segment.address + in.offset();
       const Bytes content = in.Take(size);
       if (name == "marchkit" && type == kGuardNote) {
-        notes.guard = ParseCodeNote(content, address);
+        notes.guard = ParseCodeNote(content, address, targets);
+      } else if (name == "marchkit" && type == kVariantNote &&
+                 notes.variants.size() < kMostVariants) {
+        if (const auto note = ParseCodeNote(content, address, targets))
+          notes.variants.push_back(*note);
       } else if (name == "GNU" && type == kGnuPropertyNote) {
         notes.level = std::max(notes.level, ParseLevel(content));
       }
     }
   }
+  std::ranges::sort(notes.variants, {}, &CodeNote::begin);
   return notes;
+}
+
+const CodeNote* Notes::VariantOf(uint64_t address, uint64_t size) const {
+  auto after = std::ranges::upper_bound(variants, address, {}, &CodeNote::begin);
+  if (after == variants.begin()) return nullptr;
+  --after;
+  return after->Covers(address + size - 1) ? &*after : nullptr;
 }
 
 }  // namespace marchkit::audit

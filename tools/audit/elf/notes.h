@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "tools/audit/elf/file.h"
 
@@ -23,8 +24,12 @@ struct CodeNote {
 
 struct Notes {
   std::optional<CodeNote> guard;
+  std::vector<CodeNote> variants;  // In order of address.
   // From the GNU property "x86 ISA needed": 1 for x86-64 to 4 for x86-64-v4.
   int level = 1;
+
+  // Returns the variant that holds all of some code, or null.
+  const CodeNote* VariantOf(uint64_t address, uint64_t size) const;
 };
 
 // Notes that are unknown or make no sense are passed over, as a loader does.
