@@ -2,6 +2,7 @@
 
 #include "core/marchkit.h"
 
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -47,8 +48,12 @@ class Buffer {
   // Whether a kernel can write this buffer while it reads `input`.
   bool CanReceive(const Buffer& input) const {
     const bool same = begin_ == input.begin_ && end_ == input.end_;
-    const bool apart = end_ <= input.begin_ || input.end_ <= begin_;
-    return valid_ && input.valid_ && (same || apart);
+    return valid_ && input.valid_ && (same || IsApartFrom(input));
+  }
+
+  bool IsApartFrom(const Buffer& other) const {
+    return valid_ && other.valid_ &&
+           (end_ <= other.begin_ || other.end_ <= begin_ || other.begin_ == other.end_);
   }
 
  private:
@@ -56,6 +61,20 @@ class Buffer {
   uintptr_t end_ = 0;
   bool valid_;
 };
+
+marchkit_status CheckFloatingPair(marchkit_type type, void* out, const void* a, const void* b,
+                                  size_t n) {
+  const Buffer output(out, type, n);
+  if (!output.CanReceive(Buffer(a, type, n)) || !output.CanReceive(Buffer(b, type, n))) {
+    return MARCHKIT_INVALID_ARGUMENT;
+  }
+  return IsFloating(type) ? MARCHKIT_OK : MARCHKIT_UNSUPPORTED;
+}
+
+double AdasumCoefficient(double dot, double squared_norm) {
+  constexpr double kRootOfSmallest = 0x1p-511;  // sqrt(DBL_MIN)
+  return squared_norm < kRootOfSmallest ? 1 : 1 - dot / (2 * squared_norm);
+}
 
 }  // namespace
 
@@ -83,5 +102,44 @@ marchkit_status marchkit_convert(marchkit_type to, void* out, marchkit_type from
   } else if (n > 0 && out != in) {
     std::memcpy(out, in, n * ElementSize(to));
   }
+  return MARCHKIT_OK;
+}
+
+marchkit_status marchkit_scale(marchkit_type type, void* out, const void* in, double factor,
+                               size_t n) {
+  if (!Buffer(out, type, n).CanReceive(Buffer(in, type, n)) ||
+      (!IsFloating(type) && !std::isfinite(factor))) {
+    return MARCHKIT_INVALID_ARGUMENT;
+  }
+  marchkit_scale_kernel(type, out, in, factor, n);
+  return MARCHKIT_OK;
+}
+
+marchkit_status marchkit_scaled_add(marchkit_type type, void* out, double a_factor, const void* a,
+                                    double b_factor, const void* b, size_t n) {
+  const marchkit_status status = CheckFloatingPair(type, out, a, b, n);
+  if (status == MARCHKIT_OK) marchkit_scaled_add_kernel(type, out, a_factor, a, b_factor, b, n);
+  return status;
+}
+
+marchkit_status marchkit_dot_norms(marchkit_type type, const void* a, const void* b, size_t n,
+                                   double out[3]) {
+  const Buffer output(out, MARCHKIT_F64, 3);
+  if (!output.IsApartFrom(Buffer(a, type, n)) || !output.IsApartFrom(Buffer(b, type, n))) {
+    return MARCHKIT_INVALID_ARGUMENT;
+  }
+  if (!IsFloating(type)) return MARCHKIT_UNSUPPORTED;
+  marchkit_dot_norms_kernel(type, a, b, n, out);
+  return MARCHKIT_OK;
+}
+
+marchkit_status marchkit_adasum(marchkit_type type, void* out, const void* a, const void* b,
+                                size_t n) {
+  const marchkit_status status = CheckFloatingPair(type, out, a, b, n);
+  if (status != MARCHKIT_OK) return status;
+  double sums[3];
+  marchkit_dot_norms_kernel(type, a, b, n, sums);
+  marchkit_scaled_add_kernel(type, out, AdasumCoefficient(sums[0], sums[1]), a,
+                             AdasumCoefficient(sums[0], sums[2]), b, n);
   return MARCHKIT_OK;
 }

@@ -26,7 +26,7 @@ extern "C" {
 typedef enum {
   MARCHKIT_OK = 0,
   /* Partial overlap, a null pointer with n > 0, no inputs, an unknown enum value,
-   * or a length that does not fit in memory. */
+   * a factor that is refused, or a length that does not fit in memory. */
   MARCHKIT_INVALID_ARGUMENT = 1,
   /* The function does not take this type. */
   MARCHKIT_UNSUPPORTED = 2
@@ -58,6 +58,28 @@ marchkit_status marchkit_reduce(marchkit_op op, marchkit_type type, void* out,
 /* Converts between the four floating types, correctly rounded. */
 marchkit_status marchkit_convert(marchkit_type to, void* out, marchkit_type from, const void* in,
                                  size_t n);
+
+/* out = factor * in. A floating type rounds the factor to the type that it is
+ * computed in. An integer type rounds the exact product to nearest even and
+ * saturates, and refuses a factor that is not finite. */
+marchkit_status marchkit_scale(marchkit_type type, void* out, const void* in, double factor,
+                               size_t n);
+
+/* out = a_factor * a + b_factor * b, for floating types. The factors, both products
+ * and the sum are each rounded to the type that it is computed in. */
+marchkit_status marchkit_scaled_add(marchkit_type type, void* out, double a_factor, const void* a,
+                                    double b_factor, const void* b, size_t n);
+
+/* out = {a.b, |a|^2, |b|^2}, for floating types, accumulated in f64 in one pass.
+ * `out` must not be null or overlap an input. */
+marchkit_status marchkit_dot_norms(marchkit_type type, const void* a, const void* b, size_t n,
+                                   double out[3]);
+
+/* Adaptive summation of two gradients, for floating types:
+ *   out = (1 - a.b / (2 |a|^2)) * a + (1 - a.b / (2 |b|^2)) * b
+ * A coefficient is 1 where its squared norm is below sqrt(DBL_MIN). */
+marchkit_status marchkit_adasum(marchkit_type type, void* out, const void* a, const void* b,
+                                size_t n);
 
 /* Turns flush-to-zero and denormals-are-zero on or off for this thread. Returns 1,
  * or 0 where the CPU cannot, and then changes nothing. */

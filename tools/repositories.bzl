@@ -28,6 +28,14 @@ def tool_repositories():
         files = ["bin/clang-tidy"] + ["lib/" + name.format(major = 21) for name in LLVM_LIBRARIES],
     )
 
+    # A peer in //core/benchmarks:peers.
+    conda_files(
+        name = "marchkit_eigen",
+        lock = Label("//third_party:conda/eigen.lock"),
+        files = ["include/eigen3/Eigen"],
+        build_file = Label("//third_party:overlays/eigen.BUILD"),
+    )
+
     # GCC 4.8.5's libraries, as on the oldest systems.
     conda_files(
         name = "marchkit_old_runtime",

@@ -1,7 +1,5 @@
-// Times each kernel of libmarchkit.so as built for x86-64 and for haswell, in one
+// Times each kernel of libmarchkit.so as its x86-64 and its haswell variant, in one
 // process, and prints their ratio.
-
-#include <dlfcn.h>
 
 #include <algorithm>
 #include <cstddef>
@@ -16,6 +14,7 @@
 #include <vector>
 
 #include "benchmark/benchmark.h"
+#include "core/benchmarks/library.h"
 #include "core/marchkit.h"
 #include "toolchain/runtime/cpu_models.h"
 
@@ -30,19 +29,12 @@ constexpr std::pair<marchkit_op, const char*> kOps[] = {{MARCHKIT_SUM, "sum"},
                                                         {MARCHKIT_MIN, "min"},
                                                         {MARCHKIT_MAX, "max"}};
 
-struct Library {
-  decltype(&marchkit_reduce) reduce;
-  decltype(&marchkit_convert) convert;
-};
+using marchkit::benchmarks::Library;
 
+// A library makes its choice of variant when it is loaded.
 Library Load(const std::string& cpu) {
-  void* library = dlopen(("core/benchmarks/" + cpu + "/libmarchkit.so").c_str(), RTLD_NOW);
-  if (library == nullptr) {
-    std::fprintf(stderr, "%s\nStart this with `bazel run`.\n", dlerror());
-    std::exit(1);
-  }
-  return {reinterpret_cast<decltype(&marchkit_reduce)>(dlsym(library, "marchkit_reduce")),
-          reinterpret_cast<decltype(&marchkit_convert)>(dlsym(library, "marchkit_convert"))};
+  setenv("MARCHKIT_CPU", cpu.c_str(), 1);
+  return {"core/benchmarks/" + cpu + "/libmarchkit.so"};
 }
 
 struct alignas(64) Buffers {
@@ -77,6 +69,16 @@ void AddKernels(const std::string& cpu) {
         library.reduce(op, type, buffers.out, inputs, 2, kElements);
       });
     }
+    const std::string prefix = cpu + ":" + type_name;
+    Add(prefix + " scale", library, type,
+        [=](Buffers& buffers) { library.scale(type, buffers.out, buffers.a, 0.3, kElements); });
+    Add(prefix + " scaled_add", library, type, [=](Buffers& buffers) {
+      library.scaled_add(type, buffers.out, 0.3, buffers.a, 0.7, buffers.b, kElements);
+    });
+    Add(prefix + " dot_norms", library, type, [=](Buffers& buffers) {
+      double sums[3];
+      library.dot_norms(type, buffers.a, buffers.b, kElements, sums);
+    });
     for (const auto& [to, to_name] : kTypes) {
       if (to == type) continue;
       Add(cpu + ":" + type_name + " to " + to_name, library, type,

@@ -25,7 +25,10 @@ struct Combine {
       // the sign of -0, and keeps a NaN a NaN.
       return BitCast<V>(BitCast<MaskOf<V>>(Lesser(a, b)) | BitCast<MaskOf<V>>(Lesser(b, a)));
     } else {
-      return -Combine<MARCHKIT_MIN>()(-a, -b);
+      // Likewise, but the sign bit is kept only where both have it.
+      const auto first = BitCast<MaskOf<V>>(Greater(a, b));
+      const auto second = BitCast<MaskOf<V>>(Greater(b, a));
+      return BitCast<V>(first ^ ((first ^ second) & (second ^ BitCast<MaskOf<V>>(V(-0.0f)))));
     }
   }
 };

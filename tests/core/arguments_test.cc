@@ -1,4 +1,5 @@
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstdlib>
 #include <cstring>
@@ -74,7 +75,36 @@ TEST_F(Arguments, ALengthBeyondMemoryIsRefused) {
   EXPECT_EQ(Sum(a_, a_, a_, SIZE_MAX / 4), MARCHKIT_INVALID_ARGUMENT);
 }
 
-TEST_F(Arguments, IntegersAreNotConverted) {
+TEST_F(Arguments, EveryKernelChecksItsBuffers) {
+  double sums[3];
+  for (const auto kernel : {+[](void* out, const void* a, const void* b) {
+                              return marchkit_adasum(MARCHKIT_F32, out, a, b, 4);
+                            },
+                            +[](void* out, const void* a, const void* b) {
+                              return marchkit_scaled_add(MARCHKIT_F32, out, 2, a, 3, b, 4);
+                            }}) {
+    EXPECT_EQ(kernel(a_ + 1, a_, c_), MARCHKIT_INVALID_ARGUMENT);
+    EXPECT_EQ(kernel(a_ + 1, c_, a_), MARCHKIT_INVALID_ARGUMENT);
+    EXPECT_EQ(kernel(a_, b_, nullptr), MARCHKIT_INVALID_ARGUMENT);
+  }
+  EXPECT_EQ(marchkit_scale(MARCHKIT_F32, a_ + 1, a_, 2, 4), MARCHKIT_INVALID_ARGUMENT);
+  EXPECT_EQ(marchkit_scale(Unknown<marchkit_type>(8), a_, a_, 2, 4), MARCHKIT_INVALID_ARGUMENT);
+  EXPECT_EQ(marchkit_dot_norms(MARCHKIT_F32, a_, b_, 0, nullptr), MARCHKIT_INVALID_ARGUMENT);
+  EXPECT_EQ(marchkit_dot_norms(MARCHKIT_F32, a_, nullptr, 4, sums), MARCHKIT_INVALID_ARGUMENT);
+  EXPECT_EQ(marchkit_dot_norms(MARCHKIT_F64, sums, a_, 3, sums), MARCHKIT_INVALID_ARGUMENT);
+  EXPECT_EQ(marchkit_dot_norms(MARCHKIT_F32, nullptr, nullptr, 0, sums), MARCHKIT_OK);
+}
+
+TEST_F(Arguments, IntegersTakeOnlyFiniteFactors) {
+  EXPECT_EQ(marchkit_scale(MARCHKIT_I32, a_, a_, INFINITY, 4), MARCHKIT_INVALID_ARGUMENT);
+  EXPECT_EQ(marchkit_scale(MARCHKIT_U8, a_, a_, NAN, 4), MARCHKIT_INVALID_ARGUMENT);
+}
+
+TEST_F(Arguments, IntegersAreRefusedWhereOnlyFloatsMakeSense) {
+  double sums[3];
+  EXPECT_EQ(marchkit_dot_norms(MARCHKIT_I8, a_, b_, 4, sums), MARCHKIT_UNSUPPORTED);
+  EXPECT_EQ(marchkit_adasum(MARCHKIT_I32, c_, a_, b_, 4), MARCHKIT_UNSUPPORTED);
+  EXPECT_EQ(marchkit_scaled_add(MARCHKIT_I32, c_, 1, a_, 1, b_, 4), MARCHKIT_UNSUPPORTED);
   EXPECT_EQ(marchkit_convert(MARCHKIT_I32, c_, MARCHKIT_F32, a_, 4), MARCHKIT_UNSUPPORTED);
   EXPECT_EQ(marchkit_convert(MARCHKIT_F32, c_, MARCHKIT_U8, a_, 4), MARCHKIT_UNSUPPORTED);
 }

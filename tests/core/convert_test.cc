@@ -39,7 +39,7 @@ TEST_P(Convert, StaysInsideBuffersOfEveryLength) {
   const Elements expected = ReferenceConvert(to_, from_, input);
   FencedBuffer in, out;
   for (size_t n = 0; n <= 300; ++n) {
-    for (const size_t offset : {size_t{0}, 1 + n % 63, FencedBuffer::kAtEnd}) {
+    for (const size_t offset : FencedBuffer::Offsets(n)) {
       void* source = in.Place(n * SizeOf(from_), offset);
       void* target = out.Place(n * SizeOf(to_), offset);
       Pack(from_, input, n, source);

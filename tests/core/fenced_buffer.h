@@ -7,7 +7,9 @@
 
 #include <algorithm>
 #include <cstddef>
+#include <cstdlib>
 #include <cstring>
+#include <vector>
 
 namespace marchkit::test {
 
@@ -25,6 +27,18 @@ class FencedBuffer {
   ~FencedBuffer() { munmap(page_ - kPage, 3 * kPage); }
 
   static constexpr size_t kAtEnd = -1;
+
+  static bool IsThorough() { return std::getenv("EVERY_ALIGNMENT") != nullptr; }
+
+  // The places to try a length at. Every alignment would take minutes under
+  // emulation, so there each length gets another one.
+  static std::vector<size_t> Offsets(size_t n) {
+    std::vector<size_t> offsets = {0, kAtEnd};
+    for (size_t offset = 1; offset < 64; ++offset) {
+      if (offset == 1 + n % 63 || IsThorough()) offsets.push_back(offset);
+    }
+    return offsets;
+  }
 
   // Returns a buffer that starts `offset` bytes into the page, or ends with it.
   std::byte* Place(size_t bytes, size_t offset) {

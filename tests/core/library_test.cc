@@ -1,6 +1,7 @@
-// Looks at the machine code of libmarchkit.so, as built for each CPU.
+// Looks at the machine code of libmarchkit.so.
 
 #include <string>
+#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -10,45 +11,49 @@ namespace marchkit::test {
 namespace {
 
 using ::testing::ContainsRegex;
-using ::testing::Each;
 using ::testing::Not;
-using ::testing::StartsWith;
 
-struct Variant {
-  const char* cpu;
-  const char* has;
-  const char* lacks;
-};
-
-class Library : public testing::TestWithParam<Variant> {
- protected:
-  const std::string path_ = std::string("tests/core/") + GetParam().cpu + "/libmarchkit.so";
-};
-
-TEST_P(Library, UsesTheVectorsOfItsCpu) {
-  const std::string code = Output({Path("objdump"), "-d", "--no-show-raw-insn", path_});
-  EXPECT_TRUE(testing::Value(code, ContainsRegex(GetParam().has))) << GetParam().has;
-  EXPECT_TRUE(testing::Value(code, Not(ContainsRegex(GetParam().lacks)))) << GetParam().lacks;
+bool Holds(const std::string& suffix, const std::string& pattern) {
+  const std::string script =
+      "$PATH_OF_objdump -d --no-show-raw-insn $PATH_OF_portable | "
+      "awk '/>:$/ { on = /\\." +
+      suffix + ">/ } on' | grep -E '" + pattern + "'";
+  return Shell(".", script).status == 0;
 }
 
-TEST_P(Library, CallsNoConversionRoutine) {
-  EXPECT_THAT(Output({Path("nm"), path_}), Not(ContainsRegex("__(extend|trunc|gnu_[fh]2)")));
+TEST(Library, HasVariantsThatUseTheVectorsOfTheirCpu) {
+  const struct {
+    const char *suffix, *has, *lacks;
+  } rows[] = {{"x86_64", "\taddps", "%ymm"},
+              {"sandybridge", "vaddps.*%ymm", "vcvtph2ps"},
+              {"ivybridge", "vcvtph2ps", "vpaddd.*%ymm"},
+              {"haswell", "vpaddd.*%ymm", "%zmm"},
+              {"skylake_avx512", "vcvtph2ps.*%zmm", "vfmadd...ps"}};
+  for (const auto& row : rows) {
+    EXPECT_TRUE(Holds(row.suffix, row.has)) << row.suffix;
+    EXPECT_FALSE(Holds(row.suffix, row.lacks)) << row.suffix;
+  }
 }
 
-TEST_P(Library, ExportsOnlyItsInterface) {
-  const auto symbols = Split(Output({Path("nm"), "-Dj", "--defined-only", path_}));
-  EXPECT_THAT(symbols, testing::Contains("marchkit_reduce"));
-  EXPECT_THAT(symbols, Each(StartsWith("marchkit_")));
-  EXPECT_THAT(symbols, Each(Not(testing::EndsWith("_kernel"))));
+TEST(Library, LeavesOutVariantsBelowTheBuildsCpu) {
+  std::vector<std::string> symbols = Split(Output({Path("nm"), "-j", Path("haswell")}));
+  std::erase_if(symbols,
+                [](const std::string& name) { return !name.starts_with("marchkit_kernel_cpu."); });
+  EXPECT_THAT(symbols, testing::ElementsAre("marchkit_kernel_cpu.haswell",
+                                            "marchkit_kernel_cpu.skylake_avx512"));
 }
 
-INSTANTIATE_TEST_SUITE_P(, Library,
-                         testing::Values(Variant{"x86-64", "\taddps", "%ymm"},
-                                         Variant{"sandybridge", "vaddps[^\n]*%ymm", "vcvtph2ps"},
-                                         Variant{"ivybridge", "vcvtph2ps", "vpaddd[^\n]*%ymm"},
-                                         Variant{"haswell", "vpaddd[^\n]*%ymm", "%zmm"},
-                                         Variant{"skylake-avx512", "vcvtph2ps[^\n]*%zmm",
-                                                 "vfmadd"}));
+TEST(Library, CallsNoConversionRoutine) {
+  EXPECT_THAT(Output({Path("nm"), Path("portable")}),
+              Not(ContainsRegex("__(extend|trunc|gnu_[fh]2)")));
+}
+
+TEST(Library, ExportsOnlyItsInterface) {
+  EXPECT_EQ(Split(Output({Path("nm"), "-Dj", "--defined-only", Path("portable")})),
+            Split("marchkit_adasum marchkit_convert marchkit_dot_norms marchkit_get_flush_denormal "
+                  "marchkit_kernel_cpu marchkit_reduce marchkit_scale marchkit_scaled_add "
+                  "marchkit_set_flush_denormal"));
+}
 
 }  // namespace
 }  // namespace marchkit::test

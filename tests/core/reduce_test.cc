@@ -54,7 +54,7 @@ TEST_P(Reduce, StaysInsideBuffersOfEveryLength) {
   const Elements expected = ReferenceReduce(op_, type_, inputs);
   FencedBuffer a, b, out;
   for (size_t n = 0; n <= 300; ++n) {
-    for (const size_t offset : {size_t{0}, 1 + n % 63, FencedBuffer::kAtEnd}) {
+    for (const size_t offset : FencedBuffer::Offsets(n)) {
       const size_t bytes = n * SizeOf(type_);
       void* pointers[] = {a.Place(bytes, offset), b.Place(bytes, offset), out.Place(bytes, offset)};
       Pack(type_, inputs[0], n, pointers[0]);

@@ -55,6 +55,24 @@ uint64_t FoldFloats(marchkit_op op, marchkit_type type, const std::vector<Elemen
   return Nearest(type, total);
 }
 
+// The product is high + low exactly, since a long double has 64 significant bits.
+uint64_t ScaleInteger(marchkit_type type, int64_t value, double factor) {
+  const long double high = static_cast<long double>(value) * factor;
+  const long double low =
+      std::fma(static_cast<long double>(value), static_cast<long double>(factor), -high);
+  long double nearest = std::nearbyint(high);
+  if (std::fabs(high - nearest) == 0.5L && low != 0) nearest = high + std::copysign(0.5L, low);
+  const long double count = std::ldexp(1.0L, static_cast<int>(8 * SizeOf(type)));
+  const long double least = type == MARCHKIT_U8 ? 0 : -count / 2;
+  return Truncated(type, static_cast<int64_t>(std::clamp(nearest, least, least + count - 1)));
+}
+
+// Rounds a result to the type that `type` is computed in. Going by way of a
+// double does no harm to a single sum or product of floats.
+double Computed(marchkit_type type, double value) {
+  return type == MARCHKIT_F64 ? value : static_cast<float>(value);
+}
+
 }  // namespace
 
 size_t SizeOf(marchkit_type type) {
@@ -105,6 +123,48 @@ Elements ReferenceConvert(marchkit_type to, marchkit_type from, const Elements& 
   Elements result = input;
   for (uint64_t& bits : result) bits = Nearest(to, ValueOf(from, bits));
   return result;
+}
+
+Elements ReferenceScale(marchkit_type type, const Elements& input, double factor) {
+  Elements result = input;
+  for (uint64_t& bits : result) {
+    bits = IsFloating(type)
+               ? Nearest(type, Computed(type, ValueOf(type, bits) * Computed(type, factor)))
+               : ScaleInteger(type, IntegerOf(type, bits), factor);
+  }
+  return result;
+}
+
+Elements ReferenceScaledAdd(marchkit_type type, double a_factor, const Elements& a, double b_factor,
+                            const Elements& b) {
+  Elements result = a;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const double left = Computed(type, Computed(type, a_factor) * ValueOf(type, a[i]));
+    const double right = Computed(type, Computed(type, b_factor) * ValueOf(type, b[i]));
+    result[i] = Nearest(type, Computed(type, left + right));
+  }
+  return result;
+}
+
+Elements ReferenceDotNorms(marchkit_type type, const Elements& a, const Elements& b, size_t n) {
+  double partial[3][16] = {};
+  for (size_t i = 0; i < n; ++i) {
+    const double x = ValueOf(type, a[i]);
+    const double y = ValueOf(type, b[i]);
+    partial[0][i % 16] += x * y;
+    partial[1][i % 16] += x * x;
+    partial[2][i % 16] += y * y;
+  }
+  Elements sums;
+  for (const auto& row : partial)
+    sums.push_back(std::bit_cast<uint64_t>(std::accumulate(row, row + 16, 0.0)));
+  return sums;
+}
+
+Elements Gradient(marchkit_type type, size_t n, std::mt19937_64& random) {
+  Elements elements(n);
+  for (uint64_t& bits : elements) bits = Nearest(type, std::normal_distribution<double>()(random));
+  return elements;
 }
 
 Elements RandomElements(marchkit_type type, size_t n, std::mt19937_64& random) {

@@ -32,6 +32,16 @@ uint64_t Nearest(marchkit_type type, double value);
 Elements ReferenceReduce(marchkit_op op, marchkit_type type, const std::vector<Elements>& inputs);
 Elements ReferenceConvert(marchkit_type to, marchkit_type from, const Elements& input);
 
+Elements ReferenceScale(marchkit_type type, const Elements& input, double factor);
+Elements ReferenceScaledAdd(marchkit_type type, double a_factor, const Elements& a, double b_factor,
+                            const Elements& b);
+
+// Adds in the documented order, so it gives the very bits: three f64 elements.
+Elements ReferenceDotNorms(marchkit_type type, const Elements& a, const Elements& b, size_t n);
+
+// Normally distributed numbers of a floating type.
+Elements Gradient(marchkit_type type, size_t n, std::mt19937_64& random);
+
 // Mixes any bits at all, numbers of like size, and zeros, infinities and the like.
 Elements RandomElements(marchkit_type type, size_t n, std::mt19937_64& random);
 

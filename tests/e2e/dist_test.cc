@@ -19,6 +19,7 @@ TEST(Dist, HoldsTheReleaseAndNothingOfThisMachine) {
             "-rwxr-xr-x 0/0 2000-01-01 marchkit/bin/marchkit\n"
             "drwxr-xr-x 0/0 2000-01-01 marchkit/include/\n"
             "-rw-r--r-- 0/0 2000-01-01 marchkit/include/marchkit.h\n"
+            "-rw-r--r-- 0/0 2000-01-01 marchkit/include/marchkit.hpp\n"
             "drwxr-xr-x 0/0 2000-01-01 marchkit/lib/\n"
             "-rwxr-xr-x 0/0 2000-01-01 marchkit/lib/libmarchkit.so\n");
   EXPECT_EQ(ReadFile(Path("dist")).substr(4, 4), std::string(4, '\0')) << "gzip's time stamp";

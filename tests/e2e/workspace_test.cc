@@ -159,6 +159,39 @@ TEST_F(Workspace, GivesTheSameBytesInAnotherFolderAndSharesItsCache) {
   EXPECT_THAT(cached.err, Not(testing::ContainsRegex("[0-9] (local|[a-z]*-sandbox)")));
 }
 
+TEST_F(Workspace, RefusesAMultiCpuLibraryThatCannotBeSafe) {
+  const auto build = [](const std::string& source, const std::string& attributes) {
+    return checkout->Run("mkdir -p multi; cat > multi/a.cc <<'END'\n" + source + R"(
+END
+cat > multi/BUILD <<'END'
+load("//:defs.bzl", "cc_multi_cpu_library")
+cc_multi_cpu_library(name = "multi", srcs = ["a.cc"], )" +
+                         attributes + ")\nEND\ntools/bazel build //multi");
+  };
+  const std::string usual = "functions = ['f'], cpus = ['haswell']";
+  const std::string f = "extern \"C\" int f()";
+  EXPECT_THAT(build(f + " { return 1; }", usual), Exits(0, "libmulti"));
+  EXPECT_THAT(build("int f() { return 1; }", usual),
+              Exits(1, "`f` is in `functions`, but no source"));
+  EXPECT_THAT(build("", "functions = ['f'], cpus = ['haswel']"),
+              Exits(1, "\"haswel\" in `cpus` names no CPU"));
+  EXPECT_THAT(build("", "functions = ['a::f'], cpus = ['k8']"), Exits(1, "is not a C name"));
+  EXPECT_THAT(build(f + " { return 1; }", usual + ", copts = ['-mpopcnt']"),
+              Exits(1, "`copts` turn on popcnt for x86-64"));
+  EXPECT_THAT(build("#ifdef __AVX__\ninline int a[8];\n#else\ninline int a[4];\n#endif\n" + f +
+                        " { return ++a[3]; }",
+                    usual),
+              Exits(1, "`a` has to be one variable in the program, but its size"));
+  EXPECT_THAT(
+      build("static int n; int g() { return ++n; } inline auto* p = g;" + f + " { return p(); }",
+            usual),
+      Exits(1, "it leads to `n`"));
+  EXPECT_THAT(
+      build("extern \"C\" [[gnu::target_clones(\"avx2\", \"default\")]] int f() { return 1; }",
+            usual),
+      Exits(1, "is an IFUNC"));
+}
+
 TEST_F(Workspace, LetsUsersDeleteTheDownloadCache) {
   // A marker lists the files that Bazel expects to find again.
   EXPECT_THAT(checkout

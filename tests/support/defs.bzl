@@ -12,28 +12,17 @@ NEEDS_QEMU = [Label("@marchkit_qemu//:available")]
 # For a test that runs the configuration's own code on CPUs that it chooses.
 NEEDS_BASELINE_CONFIG = select({Label("//toolchain/cpu:x86-64"): [], "//conditions:default": _INCOMPATIBLE})
 
-def needs_cpu(cpu):
-    """Returns target_compatible_with for a test that runs through //tools/emulate.
+def needs_host(cpu):
+    """Returns target_compatible_with for a test that needs this machine to have a CPU's features."""
+    return _INCOMPATIBLE if [name for name in CPUS[cpu].features if name not in HOST.features] else []
 
-    Args:
-      cpu: One of the CPUs that QEMU emulates, or one with AVX-512.
-
-    Returns:
-      Constraints.
-    """
-    features = CPUS[cpu].features
-    if "avx512f" not in features:
-        return NEEDS_QEMU
-    return _INCOMPATIBLE if [name for name in features if name not in HOST.features] else []
-
-def emulated_test(name, program, cpu, target_compatible_with = [], **kwargs):
+def emulated_test(name, program, cpu, **kwargs):
     """Runs a program on an emulation of a CPU, with glibc 2.17.
 
     Args:
       name: The test's name.
       program: Its label.
-      cpu: A name from the CPU table.
-      target_compatible_with: Further constraints.
+      cpu: A name from the CPU table that QEMU can emulate.
       **kwargs: Common attributes.
     """
     native.sh_test(
@@ -41,7 +30,7 @@ def emulated_test(name, program, cpu, target_compatible_with = [], **kwargs):
         srcs = [Label("//tools/emulate")],
         args = ["--cpu=" + cpu, "$(rootpath %s)" % program],
         data = [program],
-        target_compatible_with = needs_cpu(cpu) + target_compatible_with,
+        target_compatible_with = NEEDS_QEMU,
         **kwargs
     )
 

@@ -1,0 +1,105 @@
+// The kernels that take two floating arrays: scaled_add, dot_norms and adasum.
+
+#include <array>
+#include <bit>
+#include <cmath>
+#include <random>
+#include <vector>
+
+#include "gtest/gtest.h"
+#include "marchkit.h"
+#include "tests/core/fenced_buffer.h"
+#include "tests/core/reference.h"
+
+namespace marchkit::test {
+namespace {
+
+class Pairs : public testing::TestWithParam<marchkit_type> {
+ protected:
+  const marchkit_type type_ = GetParam();
+  std::mt19937_64 random_{7};
+};
+
+TEST_P(Pairs, ScaledAddTakesEveryValueInPlace) {
+  const Elements a = SizeOf(type_) == 2 ? Every16BitValue() : RandomElements(type_, 5003, random_);
+  const Elements b = RandomElements(type_, a.size(), random_);
+  const Elements expected = ReferenceScaledAdd(type_, 0.9, a, -1.0 / 3, b);
+  for (const size_t into : {0, 1}) {
+    std::array buffers = {Packed(type_, a), Packed(type_, b)};
+    ASSERT_EQ(marchkit_scaled_add(type_, buffers[into].data(), 0.9, buffers[0].data(), -1.0 / 3,
+                                  buffers[1].data(), a.size()),
+              MARCHKIT_OK);
+    EXPECT_TRUE(SameBits(type_, buffers[into].data(), expected, a.size()));
+  }
+}
+
+TEST_P(Pairs, StayInsideBuffersOfEveryLength) {
+  const Elements a = Gradient(type_, 300, random_);
+  const Elements b = Gradient(type_, 300, random_);
+  const Elements expected = ReferenceScaledAdd(type_, 0.9, a, 0.1, b);
+  FencedBuffer first, second, out;
+  for (size_t n = 0; n <= 300; ++n) {
+    const Elements expected_sums = ReferenceDotNorms(type_, a, b, n);
+    for (const size_t offset : FencedBuffer::Offsets(n)) {
+      void* x = first.Place(n * SizeOf(type_), offset);
+      void* y = second.Place(n * SizeOf(type_), offset);
+      void* target = out.Place(n * SizeOf(type_), offset);
+      Pack(type_, a, n, x);
+      Pack(type_, b, n, y);
+      ASSERT_EQ(marchkit_scaled_add(type_, target, 0.9, x, 0.1, y, n), MARCHKIT_OK);
+      ASSERT_TRUE(SameBits(type_, target, expected, n));
+      ASSERT_TRUE(out.SurroundingsAreIntact()) << n;
+      double sums[3];
+      ASSERT_EQ(marchkit_dot_norms(type_, x, y, n, sums), MARCHKIT_OK);
+      ASSERT_TRUE(SameBits(MARCHKIT_F64, sums, expected_sums, 3)) << n;
+    }
+  }
+}
+
+TEST_P(Pairs, DotNormsTakesEveryValue) {
+  const Elements all =
+      SizeOf(type_) == 2 ? Every16BitValue() : RandomElements(type_, 4096, random_);
+  // In short runs, so that a NaN or a huge value hides few others.
+  for (auto run = all.begin(); run != all.end(); run += 16) {
+    const Elements a(run, run + 16);
+    const Elements b = Gradient(type_, 16, random_);
+    double sums[3];
+    ASSERT_EQ(marchkit_dot_norms(type_, Packed(type_, a).data(), Packed(type_, b).data(), 16, sums),
+              MARCHKIT_OK);
+    ASSERT_TRUE(SameBits(MARCHKIT_F64, sums, ReferenceDotNorms(type_, a, b, 16), 3)) << *run;
+  }
+}
+
+TEST_P(Pairs, AdasumFollowsItsFormulaInPlace) {
+  const Elements a = Gradient(type_, 5003, random_);
+  const Elements b = ReferenceScaledAdd(type_, 0.5, a, 1, Gradient(type_, a.size(), random_));
+  const Elements sums = ReferenceDotNorms(type_, a, b, a.size());
+  const auto coefficient = [&](int norm) {
+    return 1 - std::bit_cast<double>(sums[0]) / (2 * std::bit_cast<double>(sums[norm]));
+  };
+  std::vector<std::byte> data = Packed(type_, a);
+  ASSERT_EQ(marchkit_adasum(type_, data.data(), data.data(), Packed(type_, b).data(), a.size()),
+            MARCHKIT_OK);
+  EXPECT_TRUE(SameBits(type_, data.data(),
+                       ReferenceScaledAdd(type_, coefficient(1), a, coefficient(2), b), a.size()));
+}
+
+INSTANTIATE_TEST_SUITE_P(, Pairs, testing::ValuesIn(kFloatingTypes));
+
+using Point = std::array<double, 2>;
+
+Point Adasum(Point a, Point b) {
+  EXPECT_EQ(marchkit_adasum(MARCHKIT_F64, a.data(), a.data(), b.data(), 2), MARCHKIT_OK);
+  return a;
+}
+
+TEST(Adasum, AddsOrthogonalAndAveragesEqualGradients) {
+  EXPECT_EQ(Adasum({3, 0}, {0, 4}), (Point{3, 4}));
+  EXPECT_EQ(Adasum({3, 4}, {3, 4}), (Point{3, 4}));
+  EXPECT_EQ(Adasum({0, 0}, {3, 4}), (Point{3, 4}));
+  EXPECT_EQ(Adasum({0x1p-256, 0}, {0x1p-256, 0}), (Point{0x1p-255, 0}));
+  EXPECT_EQ(Adasum({0x1p-255, 0}, {0x1p-255, 0}), (Point{0x1p-255, 0}));
+}
+
+}  // namespace
+}  // namespace marchkit::test

@@ -1,0 +1,199 @@
+"""Compiles the same sources for several CPUs, and chooses among them at run time."""
+
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//toolchain/cpu:features.bzl", "FEATURES", "macro", "mask")
+load("//toolchain/cpu:table.bzl", "CPUS", "find_cpu")
+load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
+
+_VariantInfo = provider(doc = "What a configuration makes of the attributes.", fields = ["copts", "cpu", "srcs", "toolchain"])
+
+_HEADERS = ["h", "hh", "hpp", "hxx", "inc", "inl", "H"]
+
+def _variant_impl(ctx):
+    copts = [word for copt in ctx.attr.copts for word in ctx.tokenize(ctx.expand_make_variables("copts", copt, {}))]
+    return [_VariantInfo(copts = copts, cpu = ctx.attr._cpu[CpuInfo], srcs = ctx.files.srcs, toolchain = find_cc_toolchain(ctx))]
+
+# It compiles nothing itself, so `deps` stay out of the variants' configurations.
+_variant = rule(
+    implementation = _variant_impl,
+    attrs = {
+        "copts": attr.string_list(),
+        "srcs": attr.label_list(allow_files = True),
+        "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
+    },
+    toolchains = use_cc_toolchain(),
+)
+
+def _each_cpu_impl(_settings, attr):
+    return {cpu: {"//command_line_option:platforms": str(Label("//toolchain/platforms:" + cpu))} for cpu in attr.cpus}
+
+_each_cpu = transition(implementation = _each_cpu_impl, inputs = [], outputs = ["//command_line_option:platforms"])
+
+def _within(features, others):
+    return all([name in others for name in features])
+
+def _emitted(features):
+    return [name for name in features if FEATURES[name].emitted]
+
+def _worth_building(cpus, floor):
+    """Leaves out the CPUs that the floor is as good as, or that a later one always beats."""
+
+    def is_useful(index):
+        features = CPUS[cpus[index]].features
+        outdone = _within(_emitted(features), floor) and not _within(_emitted(floor), features)
+        hidden = [cpu for cpu in cpus[index + 1:] if _within(CPUS[cpu].features, features + floor)]
+        return not (_within(features, floor) or outdone or hidden)
+
+    return [cpu for index, cpu in enumerate(cpus) if is_useful(index)]
+
+def _probe(ctx, name, sources):
+    """Returns a source that records the features which the variant's flags really enable."""
+    is_cxx = any([source.extension not in ["c", "s", "S"] for source in sources])
+    probe = ctx.actions.declare_file("%s/marchkit_features.%s" % (name, "cc" if is_cxx else "c"))
+    lines = ["extern const __UINT64_TYPE__ marchkit_variant_features;", "const __UINT64_TYPE__ marchkit_variant_features = 0"]
+    for feature in FEATURES:
+        lines += ["#ifdef " + macro(feature), "| " + mask([feature]), "#endif"]
+    ctx.actions.write(probe, "\n".join(lines) + "\n;\n")
+    return probe
+
+def _features(ctx, toolchain):
+    return cc_common.configure_features(
+        ctx = ctx,
+        cc_toolchain = toolchain,
+        requested_features = ctx.features,
+        unsupported_features = ctx.disabled_features,
+    )
+
+def _compile(ctx, suffix, variant):
+    name = "%s.%s" % (ctx.label.name, suffix)
+    sources = [file for file in variant.srcs if file.extension not in _HEADERS]
+    _, outputs = cc_common.compile(
+        name = name,
+        actions = ctx.actions,
+        feature_configuration = _features(ctx, variant.toolchain),
+        cc_toolchain = variant.toolchain,
+        srcs = sources + [_probe(ctx, name, sources)],
+        private_hdrs = [file for file in variant.srcs if file.extension in _HEADERS] + ctx.files.hdrs,
+        compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
+        # Link-time optimisation could move code between variants. The sections
+        # show `combine` what refers to what.
+        user_compile_flags = variant.copts + ["-fno-lto", "-ffunction-sections", "-fdata-sections"],
+        disallow_nopic_outputs = True,
+    )
+    return outputs.pic_objects
+
+def _combine(ctx, toolchain):
+    floor = ctx.attr.floor[_VariantInfo]
+    variants = {floor.cpu.cpu: floor}
+    for cpu in _worth_building(ctx.attr.cpus, floor.cpu.features):
+        variants[cpu] = ctx.split_attr.variants[cpu][_VariantInfo]
+    objects = {cpu: _compile(ctx, cpu, variant) for cpu, variant in variants.items()}
+
+    out = ctx.actions.declare_file(ctx.label.name + ".pic.o")
+    lines = ["label %s" % ctx.label, "floor " + mask(floor.cpu.features)] + ["function " + name for name in ctx.attr.functions]
+    for cpu, files in objects.items():
+        lines += ["variant " + cpu] + ["object " + file.path for file in files]
+    plan = ctx.actions.declare_file(ctx.label.name + ".variants")
+    ctx.actions.write(plan, "\n".join(lines) + "\n")
+    ctx.actions.run(
+        executable = ctx.executable._combine,
+        arguments = [toolchain.compiler_executable.rpartition("/")[0], plan.path, out.path],
+        inputs = [plan] + [file for files in objects.values() for file in files],
+        tools = ctx.files._llvm,
+        outputs = [out],
+        mnemonic = "CpuVariants",
+        progress_message = "Combining the CPU variants of %{label}",
+    )
+    return out
+
+def _library_impl(ctx):
+    toolchain = find_cc_toolchain(ctx)
+    objects = depset([_combine(ctx, toolchain)])
+    deps = [dep[CcInfo] for dep in ctx.attr.deps]
+    linking_context, outputs = cc_common.create_linking_context_from_compilation_outputs(
+        name = ctx.label.name,
+        actions = ctx.actions,
+        feature_configuration = _features(ctx, toolchain),
+        cc_toolchain = toolchain,
+        compilation_outputs = cc_common.create_compilation_outputs(objects = objects, pic_objects = objects),
+        linking_contexts = [info.linking_context for info in deps + [ctx.attr._dispatch[CcInfo]]],
+        alwayslink = ctx.attr.alwayslink,
+        disallow_dynamic_library = True,
+    )
+    headers = cc_common.create_compilation_context(
+        headers = depset(ctx.files.hdrs),
+        quote_includes = depset([ctx.label.workspace_root or ".", (ctx.bin_dir.path + "/" + ctx.label.workspace_root).rstrip("/")]),
+    )
+    library = outputs.library_to_link
+    return [
+        DefaultInfo(
+            files = depset([library.pic_static_library or library.static_library]),
+            runfiles = ctx.runfiles().merge_all([dep.default_runfiles for dep in ctx.attr.deps]),
+        ),
+        CcInfo(
+            compilation_context = cc_common.merge_compilation_contexts(compilation_contexts = [headers] + [info.compilation_context for info in deps]),
+            linking_context = linking_context,
+        ),
+    ]
+
+_cc_multi_cpu_library = rule(
+    implementation = _library_impl,
+    attrs = {
+        "alwayslink": attr.bool(),
+        "cpus": attr.string_list(),
+        "deps": attr.label_list(providers = [CcInfo]),
+        "floor": attr.label(),
+        "functions": attr.string_list(),
+        "hdrs": attr.label_list(allow_files = True),
+        "variants": attr.label(cfg = _each_cpu),
+        "_combine": attr.label(default = ":combine", executable = True, cfg = "exec"),
+        "_dispatch": attr.label(default = "//toolchain/runtime:dispatch"),
+        "_llvm": attr.label(default = "@marchkit_llvm//:tools"),
+    },
+    fragments = ["cpp"],
+    provides = [CcInfo],
+    toolchains = use_cc_toolchain(),
+)
+
+def _unique(items):
+    """Keeps the last of each."""
+    return [item for index, item in enumerate(items) if item not in items[index + 1:]]
+
+def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copts = [], **kwargs):
+    """A library with a variant for each CPU. docs/multi_cpu.md has the rules.
+
+    Args:
+      name: The target's name.
+      srcs: Sources and private headers. A select() sees the variant's CPU.
+      functions: The C names that callers use. Each goes to the chosen variant.
+      cpus: CPUs, from least to most capable.
+      hdrs: Public headers.
+      deps: Libraries, which are built once, for the configuration's CPU.
+      copts: Compiler flags. A select() sees the variant's CPU.
+      **kwargs: `alwayslink`, and common attributes.
+    """
+    label = native.package_relative_label(name)
+    functions = _unique([function.strip() for function in functions])
+    if not functions or not cpus:
+        fail("%s: `functions` and `cpus` must each name at least one." % label)
+    for function in functions:
+        if not function.replace("_", "a").isalnum() or function[0].isdigit():
+            fail("%s: %r in `functions` is not a C name. Declare the function extern \"C\", and give its name alone." % (label, function))
+    for cpu in cpus:
+        if not find_cpu(cpu):
+            fail("%s: %r in `cpus` names no CPU. Use any of: %s." % (label, cpu, ", ".join(CPUS)))
+
+    variant = name + ".variant"
+    _variant(name = variant, srcs = srcs, copts = copts, testonly = kwargs.get("testonly"), tags = ["manual"], visibility = ["//visibility:private"])
+    _cc_multi_cpu_library(
+        name = name,
+        floor = variant,
+        variants = variant,
+        cpus = _unique([find_cpu(cpu) for cpu in cpus]),
+        functions = functions,
+        hdrs = hdrs,
+        deps = deps,
+        **kwargs
+    )

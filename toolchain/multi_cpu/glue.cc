@@ -1,0 +1,141 @@
+#include "toolchain/multi_cpu/glue.h"
+
+#include <algorithm>
+#include <cstring>
+#include <format>
+
+namespace marchkit::multi_cpu {
+namespace {
+
+// {0} is the function, {1} its number and {2} .hidden or .globl. Its slot starts
+// out pointing at the code that makes the choice.
+constexpr char kEntryPoint[] = R"(
+  .balign 16
+  .globl "{0}"
+  {2} "{0}"
+  .type "{0}", @function
+"{0}":
+  .cfi_startproc
+  jmp *.Lslots + 8 * {1}(%rip)
+.Lfirst_call_{1}:
+  pushq ${1}
+  .cfi_adjust_cfa_offset 8
+  leaq .Ltable(%rip), %r11
+  jmp marchkit_dispatch_first_call
+  .cfi_endproc
+  .size "{0}", . - "{0}"
+)";
+
+// The choice is also made when the library is loaded, where the sources'
+// initialisers would have run.
+constexpr char kLifetime[] = R"(
+  .type marchkit_variants_{0}, @function
+marchkit_variants_{0}:
+  .cfi_startproc
+  leaq .Ltable(%rip), %rdi
+  jmp marchkit_dispatch_{0}
+  .cfi_endproc
+  .size marchkit_variants_{0}, . - marchkit_variants_{0}
+  .pushsection .{0}_array, "aw", @{0}_array
+  .balign 8
+  .quad marchkit_variants_{0}
+  .popsection
+)";
+
+// docs/audit.md has the format. {0} is the variant's suffix.
+constexpr char kNote[] = R"(
+  .section .note.marchkit, "a", @note
+  .balign 4
+  .long 9, 2f - 1f, 2
+  .asciz "marchkit"
+  .balign 4
+1: .long marchkit_code_begin{0} - ., marchkit_code_end{0} - .
+  .asciz "{1}", "{2}"
+2: .balign 4
+)";
+
+constexpr char kCodeSection[] = R"(
+  .text.marchkit{0} 0 : {{
+    marchkit_code_begin{0} = .;
+    INPUT_SECTION_FLAGS(SHF_EXECINSTR) */{1}.private.o(*)
+    marchkit_code_end{0} = .;
+  }}
+)";
+
+constexpr char kArraySection[] = R"(
+  .data.rel.ro.marchkit_{2}{0} 0 : ALIGN(8) {{
+    marchkit_{2}_begin{0} = .;
+    */{1}.private.o(SORT_BY_INIT_PRIORITY(.{2}_array.*))
+    */{1}.private.o(.{2}_array)
+    QUAD(0)
+  }}
+)";
+
+}  // namespace
+
+std::string Suffixed(const std::string& name, const Variant& variant) {
+  std::string suffix = variant.cpu;
+  std::ranges::replace(suffix, '-', '_');
+  return name + "." + suffix;
+}
+
+marchkit_features FeaturesOf(const Variant& variant) {
+  const ObjectFile& object = variant.object;
+  marchkit_features features = 0;
+  std::memcpy(&features, object.ContentOf(object.symbols().at("marchkit_variant_features")).data(),
+              sizeof features);
+  return features;
+}
+
+std::string FeatureNames(marchkit_features features) {
+  std::string names;
+  for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) {
+    if ((features >> i & 1) != 0) (names += ' ') += marchkit_feature_name(i);
+  }
+  return names;
+}
+
+std::string Assembly(const std::vector<Variant>& variants,
+                     const std::vector<std::string>& functions) {
+  std::string text = ".text\n";
+  for (size_t i = 0; i < functions.size(); ++i) {
+    const bool hidden = variants[0].object.Find(functions[i])->hidden;
+    text += std::format(kEntryPoint, functions[i], i, hidden ? ".hidden" : ".globl");
+  }
+  text += std::format(kLifetime, "init") + std::format(kLifetime, "fini");
+
+  // marchkit_dispatch_table, and its marchkit_variant structs.
+  text += std::format(".data\n.balign 8\n.Ltable: .quad 0, 0, 0, {}, {}, .Lvariants\n.Lslots:\n",
+                      functions.size(), variants.size());
+  for (size_t i = 0; i < functions.size(); ++i) text += std::format(".quad .Lfirst_call_{}\n", i);
+  text += ".section .data.rel.ro, \"aw\"\n.balign 8\n.Lvariants:\n";
+  for (const Variant& variant : variants) {
+    text +=
+        std::format(".quad {1}, marchkit_init_begin{0}, marchkit_fini_begin{0}, .Lfunctions{0}\n",
+                    Suffixed("", variant), FeaturesOf(variant));
+  }
+  for (const Variant& variant : variants) {
+    text += Suffixed(".Lfunctions", variant) + ":\n";
+    for (const std::string& function : functions)
+      text += ".quad " + Suffixed(function, variant) + "\n";
+  }
+
+  for (size_t i = 1; i < variants.size(); ++i) {
+    text += std::format(kNote, Suffixed("", variants[i]), variants[i].cpu,
+                        FeatureNames(FeaturesOf(variants[i])).erase(0, 1));
+  }
+  return text + ".section .note.GNU-stack, \"\", @progbits\n";
+}
+
+std::string LinkerScript(const std::vector<Variant>& variants) {
+  std::string text = "SECTIONS {";
+  for (const Variant& variant : variants) {
+    const std::string suffix = Suffixed("", variant);
+    text += std::format(kCodeSection, suffix, variant.cpu);
+    for (const char* array : {"init", "fini"})
+      text += std::format(kArraySection, suffix, variant.cpu, array);
+  }
+  return text + "}\n";
+}
+
+}  // namespace marchkit::multi_cpu

@@ -1,0 +1,34 @@
+// Writes the assembly and the linker script that hold the variants together.
+
+#ifndef MARCHKIT_TOOLCHAIN_MULTI_CPU_GLUE_H_
+#define MARCHKIT_TOOLCHAIN_MULTI_CPU_GLUE_H_
+
+#include <string>
+#include <vector>
+
+#include "toolchain/multi_cpu/sharing.h"
+#include "toolchain/runtime/cpu_detect.h"
+
+namespace marchkit::multi_cpu {
+
+// Returns a symbol's name in a variant: "Blur.skylake_avx512". Demanglers show
+// such a suffix as a clone's.
+std::string Suffixed(const std::string& name, const Variant& variant);
+
+// The features that the variant's flags enable.
+marchkit_features FeaturesOf(const Variant& variant);
+
+// With a space before each.
+std::string FeatureNames(marchkit_features features);
+
+// The entry points, their table for toolchain/runtime/dispatch.c, and the auditor's notes.
+std::string Assembly(const std::vector<Variant>& variants,
+                     const std::vector<std::string>& functions);
+
+// Gathers each variant's code in one range, and takes its initialisers away from
+// the loader. The variant's object file must be named <cpu>.private.o.
+std::string LinkerScript(const std::vector<Variant>& variants);
+
+}  // namespace marchkit::multi_cpu
+
+#endif  // MARCHKIT_TOOLCHAIN_MULTI_CPU_GLUE_H_

@@ -1,0 +1,166 @@
+// Usage: combine LLVM_BIN PLAN OUTPUT
+//
+// Joins the object files of every variant into one, whose only global symbols
+// are the entry points and the data that stays single. cc_multi_cpu_library.bzl
+// writes the plan.
+
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cstdlib>
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "toolchain/multi_cpu/glue.h"
+#include "toolchain/multi_cpu/sharing.h"
+
+namespace marchkit::multi_cpu {
+namespace {
+
+struct Plan {
+  std::string label;
+  marchkit_features floor = 0;
+  std::vector<std::string> functions;
+  // Each CPU, the floor's first, with its object files as a response file lists them.
+  std::vector<std::pair<std::string, std::string>> objects;
+};
+
+Plan ReadPlan(const char* path) {
+  Plan plan;
+  std::ifstream file(path);
+  for (std::string key, value; file >> key && std::getline(file >> std::ws, value);) {
+    if (key == "label") plan.label = value;
+    if (key == "floor") plan.floor = std::stoull(value, nullptr, 16);
+    if (key == "function") plan.functions.push_back(value);
+    if (key == "variant") plan.objects.emplace_back(value, "");
+    if (key == "object")
+      plan.objects.back().second += (std::ostringstream() << std::quoted(value) << '\n').str();
+  }
+  return plan;
+}
+
+// Runs LLVM's tools on files in a folder of its own.
+class Workshop {
+ public:
+  Workshop(std::string bin, std::string folder) : bin_(std::move(bin)), folder_(std::move(folder)) {
+    std::filesystem::create_directories(folder_);
+  }
+  Workshop(const Workshop&) = delete;
+  Workshop& operator=(const Workshop&) = delete;
+  ~Workshop() { std::filesystem::remove_all(folder_); }
+
+  std::string Path(const std::string& name) const { return folder_ + "/" + name; }
+
+  std::string Write(const std::string& name, const std::string& text) const {
+    if (!(std::ofstream(Path(name)) << text << std::flush)) Fail("cannot write " + Path(name));
+    return Path(name);
+  }
+
+  std::string Read(const std::string& name) const {
+    return (std::ostringstream() << std::ifstream(Path(name), std::ios::binary).rdbuf()).str();
+  }
+
+  void Run(std::vector<std::string> command) const {
+    command[0] = bin_ + "/" + command[0];
+    std::vector<char*> argv;
+    for (std::string& word : command) argv.push_back(word.data());
+    argv.push_back(nullptr);
+    pid_t child = 0;
+    int status = 1;
+    if (posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ) == 0)
+      waitpid(child, &status, 0);
+    if (status != 0) Fail(command[0] + " failed");
+  }
+
+ private:
+  [[noreturn]] static void Fail(const std::string& message) {
+    std::cerr << "combine: " << message << '\n';
+    std::exit(1);
+  }
+
+  std::string bin_;
+  std::string folder_;
+};
+
+std::vector<std::string> CheckPlan(const Plan& plan, const std::vector<Variant>& variants) {
+  std::vector<std::string> problems;
+  for (const std::string& function : plan.functions) {
+    for (const Variant& variant : variants) {
+      const Symbol* symbol = variant.object.Find(function);
+      if (symbol != nullptr && symbol->binding != STB_LOCAL &&
+          variant.object.SectionOf(*symbol).is_code())
+        continue;
+      problems.push_back(
+          "`" + function + "` is in `functions`, but no source defines it for " + variant.cpu +
+          ". Check its spelling, and that it is extern \"C\" and neither static nor inline.");
+      break;
+    }
+  }
+  if (const marchkit_features extra = FeaturesOf(variants[0]) & ~plan.floor) {
+    problems.push_back(
+        "`copts` turn on" + FeatureNames(extra) + " for " + variants[0].cpu +
+        ", the build's own CPU, which nothing would check. Put them in a select() on the CPU.");
+  }
+  return problems;
+}
+
+int Combine(const Workshop& workshop, const Plan& plan, const std::string& output) {
+  // Without their groups, inline functions are no longer merged with other files' copies.
+  std::vector<Variant> variants;
+  for (const auto& [cpu, objects] : plan.objects) {
+    workshop.Run({"ld.lld", "-r", "--force-group-allocation", "-o", workshop.Path(cpu + ".o"),
+                  "@" + workshop.Write("objects", objects)});
+    variants.push_back({cpu, ObjectFile(workshop.Read(cpu + ".o"))});
+  }
+  const Sharing sharing = DecideSharing(variants);
+  std::vector<std::string> problems = CheckPlan(plan, variants);
+  problems.insert(problems.end(), sharing.problems.begin(), sharing.problems.end());
+  for (const std::string& problem : problems) std::cerr << plan.label << ": " << problem << '\n';
+  if (!problems.empty()) return 1;
+
+  std::vector<std::string> link = {"ld.lld", "-r",
+                                   "-o",     workshop.Path("all.o"),
+                                   "-T",     workshop.Write("script", LinkerScript(variants))};
+  std::string locals;
+  for (const Variant& variant : variants) {
+    std::string renames;
+    for (const auto& [name, symbol] : variant.object.symbols()) {
+      const bool is_local_data = symbol.binding == STB_LOCAL && symbol.type != STT_FUNC;
+      if (is_local_data || (symbol.binding == STB_WEAK && sharing.shared.contains(name))) continue;
+      renames += name + " " + Suffixed(name, variant) + "\n";
+      locals += Suffixed(name, variant) + "\n";
+    }
+    for (const char* name : {"marchkit_code_begin", "marchkit_code_end", "marchkit_init_begin",
+                             "marchkit_fini_begin"}) {
+      locals += Suffixed(name, variant) + "\n";
+    }
+    link.push_back(workshop.Path(variant.cpu + ".private.o"));
+    workshop.Run({"llvm-objcopy", "--redefine-syms=" + workshop.Write("renames", renames),
+                  workshop.Path(variant.cpu + ".o"), link.back()});
+  }
+  link.push_back(workshop.Path("glue.o"));
+  workshop.Run({"clang", "--no-default-config", "-c",
+                workshop.Write("glue.s", Assembly(variants, plan.functions)), "-o", link.back()});
+  workshop.Run(link);
+  workshop.Run({"llvm-objcopy", "--localize-symbols=" + workshop.Write("locals", locals),
+                workshop.Path("all.o"), output});
+  return 0;
+}
+
+}  // namespace
+}  // namespace marchkit::multi_cpu
+
+int main(int argc, char** argv) {
+  if (argc != 4) {
+    std::cerr << "usage: combine LLVM_BIN PLAN OUTPUT\n";
+    return 2;
+  }
+  const marchkit::multi_cpu::Workshop workshop(argv[1], std::string(argv[3]) + ".parts");
+  return Combine(workshop, marchkit::multi_cpu::ReadPlan(argv[2]), argv[3]);
+}
