@@ -56,8 +56,8 @@ void Add(const std::string& name, const Library& library, marchkit_type type,
         }
         while (state.KeepRunning()) kernel(*buffers);
       })
-      ->MinTime(0.05)
-      ->Repetitions(5);
+      ->MinTime(0.001)
+      ->Repetitions(150);
 }
 
 void AddKernels(const std::string& cpu) {

@@ -29,6 +29,8 @@ void DotNorms(void* out, const void* a, const void* b, size_t n) {
 template <typename To, typename From, int kInputs>
 void Pass(void* out, const void* a, const void* b, size_t n) {
   const auto *x = static_cast<const From*>(a), *y = static_cast<const From*>(b);
+  // The output may be an input.
+#pragma clang loop vectorize(assume_safety)
   for (size_t i = 0; i < n; ++i)
     static_cast<To*>(out)[i] = static_cast<To>(kInputs == 2 ? x[i] ^ y[i] : x[i]);
 }

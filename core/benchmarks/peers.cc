@@ -111,11 +111,13 @@ Function Mkl(const std::string& path, std::string_view kernel) {
   return nullptr;
 }
 
+// The best of many short runs is steady even on a machine that others share.
 benchmark::internal::Benchmark* Register(const std::string& name, size_t n, size_t offset,
                                          std::string_view who,
                                          const std::function<void(benchmark::State&)>& body) {
   return benchmark::RegisterBenchmark(std::format("{}/{}/{}/{}", name, n, offset, who), body)
-      ->MinTime(0.04);
+      ->MinTime(0.001)
+      ->Repetitions(n == kSizes[2] ? 9 : 150);
 }
 
 void Add(const Library& library, const Kernel& kernel, size_t n, size_t offset,

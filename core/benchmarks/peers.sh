@@ -6,6 +6,6 @@ set -euo pipefail
 prefix="$(third_party/conda/install.sh third_party/conda/peers.lock)"
 out="$BUILD_WORKING_DIRECTORY/peers"
 MKL_THREADING_LAYER=sequential OMP_NUM_THREADS=1 core/benchmarks/peers_benchmark "$prefix" \
-  --benchmark_repetitions=5 --benchmark_enable_random_interleaving \
+  --benchmark_enable_random_interleaving \
   --benchmark_out="$out.json" "$@" >/dev/null
 "$prefix/bin/python" core/benchmarks/report.py "$out.json" "$out.svg"

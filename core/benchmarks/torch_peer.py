@@ -43,6 +43,7 @@ def main() -> None:
     for line in sys.stdin:
         kernel, n, offset, calls = line.split()
         call = operation(kernel, int(n), int(offset))
+        call()  # The first call is slow.
         start = time.perf_counter()
         for _ in range(int(calls)):
             call()

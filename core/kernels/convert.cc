@@ -1,7 +1,9 @@
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
+#include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/vector.h"
@@ -14,6 +16,7 @@ using F32 = Plain<F32s>;
 
 // Every conversion goes through f32.
 struct F64 {
+  static constexpr size_t kSize = 8;
   using Stored = F64s;
   MARCHKIT_INLINE static F32s Widen(Stored x) { return Convert<F32s>(x); }
   MARCHKIT_INLINE static Stored Narrow(F32s x) { return Convert<Stored>(x); }
@@ -31,23 +34,31 @@ MARCHKIT_INLINE F32s RoundToOdd(F64s x) {
 }
 
 template <typename To, typename From>
-void ConvertAll(std::byte* out, const std::byte* in, size_t n) {
-  constexpr size_t kOutSize = sizeof(typename To::Stored) / kLanes;
-  constexpr size_t kInSize = sizeof(typename From::Stored) / kLanes;
-  const auto step = [&](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
-    const auto stored = Load<typename From::Stored>(in + index * kInSize, count * kInSize);
-    F32s value;
-    if constexpr (std::is_same_v<From, F64> && kOutSize == 2) {
-      value = RoundToOdd(stored);
+void ConvertAll(void* out, const void* in, size_t n) {
+  const auto load = [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+    if constexpr (std::is_same_v<From, F64> && To::kSize == 2) {
+      return RoundToOdd(LoadWide<Plain<F64s>>(in, index, count));
     } else {
-      value = From::Widen(stored);
+      return LoadWide<From>(in, index, count);
     }
-    Store(out + index * kOutSize, To::Narrow(value), count * kOutSize);
   };
-  const size_t whole = n - n % kLanes;
-#pragma unroll 4
-  for (size_t index = 0; index < whole; index += kLanes) step(index, kLanes);
-  if (whole < n) step(whole, n - whole);
+  // The array with the larger elements takes more accesses, so that one is aligned.
+  const size_t skip = To::kSize >= From::kSize ? ElementsBeforeAlignment(out, To::kSize)
+                                               : ElementsBeforeAlignment(in, From::kSize);
+  if constexpr (std::is_same_v<To, BF16>) {
+    // Two vectors at a time, since they pack into one.
+    ForEachVector<2 * kLanes>(out, n, skip, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+      PrefetchAhead(in, index * From::kSize);
+      const I32s low = BF16::Rounded(load(index, std::min(count, kLanes)));
+      const I32s high =
+          count > kLanes ? BF16::Rounded(load(index + kLanes, count - kLanes)) : I32s(0);
+      return Convert<Vector<int16_t>>(Join(low, high));
+    });
+  } else {
+    ForEachVector<kLanes>(out, n, skip % kLanes,
+                          [=](size_t index, size_t count)
+                              MARCHKIT_INLINE_LAMBDA { return To::Narrow(load(index, count)); });
+  }
 }
 
 // Calls `visit` with the format of a floating type.
@@ -74,8 +85,7 @@ void marchkit_convert_kernel(marchkit_type to, void* out, marchkit_type from, co
   WithFormat(to, [&]<typename To>(To) {
     WithFormat(from, [&]<typename From>(From) {
       if constexpr (!std::is_same_v<To, From>) {
-        marchkit::kernels::ConvertAll<To, From>(static_cast<std::byte*>(out),
-                                                static_cast<const std::byte*>(in), n);
+        marchkit::kernels::ConvertAll<To, From>(out, in, n);
       }
     });
   });

@@ -47,7 +47,11 @@ MARCHKIT_INLINE void Add(Sums& sums, const std::byte* a, const std::byte* b) {
 // `n` is a multiple of kPartialSums.
 template <typename T>
 MARCHKIT_INLINE void AddAll(Sums& sums, const std::byte* a, const std::byte* b, size_t n) {
-  for (size_t i = 0; i < n; i += kPartialSums) Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));
+  for (size_t i = 0; i < n; i += kPartialSums) {
+    PrefetchAhead(a, i * sizeof(T));
+    PrefetchAhead(b, i * sizeof(T));
+    Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));
+  }
 }
 
 // Widens a block at a time: converting from memory takes no shuffle.
@@ -62,7 +66,11 @@ MARCHKIT_INLINE void AddAll16Bit(Sums& sums, const std::byte* a, const std::byte
       Store(wide_a + i * sizeof(float), Format::Widen(Load<U16s>(a + 2 * (start + i))));
       Store(wide_b + i * sizeof(float), Format::Widen(Load<U16s>(b + 2 * (start + i))));
     }
-    AddAll<float>(sums, wide_a, wide_b, count);
+    for (size_t i = 0; i < count; i += kPartialSums) {
+      PrefetchAhead(a, 2 * (start + i));
+      PrefetchAhead(b, 2 * (start + i));
+      Add<float>(sums, wide_a + i * sizeof(float), wide_b + i * sizeof(float));
+    }
   }
 }
 

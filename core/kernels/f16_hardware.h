@@ -8,6 +8,7 @@
 namespace marchkit::kernels {
 
 struct F16 {
+  static constexpr size_t kSize = 2;
   using Stored = U16s;
   using Halves = Vector<_Float16, kLanes>;
 

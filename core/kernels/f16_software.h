@@ -10,6 +10,7 @@
 namespace marchkit::kernels {
 
 struct F16 {
+  static constexpr size_t kSize = 2;
   using Stored = U16s;
 
   MARCHKIT_INLINE static F32s Widen(Stored stored) {

@@ -1,5 +1,5 @@
-// How each element type is stored and computed. A format has the vector type
-// `Stored`, and `Widen` and `Narrow` between that and the type to compute in.
+// How each element type is stored and computed. A format has the size of an element,
+// the vector type `Stored`, and `Widen` and `Narrow` between that and the type to compute in.
 
 #ifndef MARCHKIT_CORE_KERNELS_FORMATS_H_
 #define MARCHKIT_CORE_KERNELS_FORMATS_H_
@@ -17,6 +17,7 @@ namespace marchkit::kernels {
 // A type that is computed as it is stored.
 template <typename V>
 struct Plain {
+  static constexpr size_t kSize = sizeof(LaneOf<V>);
   using Stored = V;
   MARCHKIT_INLINE static V Widen(V value) { return value; }
   MARCHKIT_INLINE static V Narrow(V value) { return value; }
@@ -27,15 +28,16 @@ struct Plain {
 MARCHKIT_INLINE U32s RoundToBF16(U32s bits) { return bits + 0x7fff + (bits >> 16 & 1); }
 
 struct BF16 {
+  static constexpr size_t kSize = 2;
   using Stored = U16s;
 
   MARCHKIT_INLINE static F32s Widen(Stored bits) {
     return BitCast<F32s>(Convert<U32s>(bits) << 16);
   }
 
-  MARCHKIT_INLINE static Stored Narrow(F32s x) {
-    const U32s bits = x != x ? U32s(0x7fc00000) : RoundToBF16(BitCast<U32s>(x));
-    return Convert<Stored>(BitCast<I32s>(bits) >> 16);
+  // Sign-extended values pack in one instruction. A NaN becomes all ones.
+  MARCHKIT_INLINE static I32s Rounded(F32s x) {
+    return BitCast<I32s>(RoundToBF16(BitCast<U32s>(x))) >> 16 | (x != x);
   }
 };
 
@@ -43,6 +45,7 @@ struct BF16 {
 // even elements are widened apart from the odd ones, which takes no shuffle.
 // Every NaN must come from bf16 operands or from an invalid operation.
 struct BF16Pairs {
+  static constexpr size_t kSize = 2;
   using Stored = U32s;
   struct Wide {
     F32s even, odd;
@@ -57,6 +60,13 @@ struct BF16Pairs {
            (RoundToBF16(BitCast<U32s>(x.odd)) & 0xffff0000);
   }
 };
+
+// Reads `count` elements, starting at element `index` of an array.
+template <typename Format>
+MARCHKIT_INLINE auto LoadWide(const void* array, size_t index, size_t count) {
+  const std::byte* from = static_cast<const std::byte*>(array) + index * Format::kSize;
+  return Format::Widen(Load<typename Format::Stored>(from, count * Format::kSize));
+}
 
 // Applies a lane-wise function to whatever a format's Widen returns.
 template <typename Function, typename V>

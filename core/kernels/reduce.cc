@@ -1,7 +1,9 @@
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
 
+#include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/vector.h"
@@ -33,51 +35,46 @@ struct Combine {
   }
 };
 
-// Folds kCount vectors, each of `bytes` bytes, that start at `offset` in each input.
-template <typename Format, marchkit_op kOp, size_t kCount>
-MARCHKIT_INLINE void Fold(std::byte* out, const void* const* inputs, size_t input_count,
-                          size_t offset, size_t bytes = sizeof(typename Format::Stored)) {
-  const auto load = [&](size_t input, size_t vector) MARCHKIT_INLINE_LAMBDA {
-    const auto* from = static_cast<const std::byte*>(inputs[input]) + offset + vector * bytes;
-    return Format::Widen(Load<typename Format::Stored>(from, bytes));
+template <typename Format, marchkit_op kOp, size_t kUnroll>
+MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_count, size_t n) {
+  using Stored = typename Format::Stored;
+  constexpr size_t kStep = sizeof(Stored) / Format::kSize;
+  const auto compute = [=](auto many, size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+    const auto load = [&](size_t input, size_t i) MARCHKIT_INLINE_LAMBDA {
+      return LoadWide<Format>(inputs[input], index + i * kStep, count);
+    };
+    decltype(load(0, 0)) totals[many];
+#pragma unroll
+    for (size_t i = 0; i < many; ++i) totals[i] = load(0, i);
+#pragma nounroll
+    for (size_t input = 1; input < input_count; ++input) {
+#pragma unroll
+      for (size_t i = 0; i < many; ++i) totals[i] = Map(Combine<kOp>(), totals[i], load(input, i));
+    }
+    std::array<Stored, many> vectors;
+#pragma unroll
+    for (size_t i = 0; i < many; ++i) vectors[i] = Format::Narrow(totals[i]);
+    return vectors;
   };
-  decltype(load(0, 0)) totals[kCount];
-#pragma unroll
-  for (size_t i = 0; i < kCount; ++i) totals[i] = load(0, i);
-  for (size_t input = 1; input < input_count; ++input) {
-#pragma unroll
-    for (size_t i = 0; i < kCount; ++i) totals[i] = Map(Combine<kOp>(), totals[i], load(input, i));
-  }
-#pragma unroll
-  for (size_t i = 0; i < kCount; ++i) {
-    Store(out + offset + i * bytes, Format::Narrow(totals[i]), bytes);
-  }
+  ForEachVector<kStep, kUnroll>(out, n, ElementsBeforeAlignment(out, Format::kSize) % kStep,
+                                compute);
 }
 
 template <typename Format, marchkit_op kOp>
-void Reduce(std::byte* out, const void* const* inputs, size_t input_count, size_t bytes) {
-  constexpr size_t kStep = sizeof(typename Format::Stored);
-  constexpr size_t kUnroll = 4;
-  size_t offset = 0;
+void Reduce(void* out, const void* const* inputs, size_t input_count, size_t n) {
   if (input_count == 2) {
     // The usual case. With a copy of the pointers they stay in registers.
     const void* const pair[] = {inputs[0], inputs[1]};
-    for (; bytes - offset >= kUnroll * kStep; offset += kUnroll * kStep) {
-      Fold<Format, kOp, kUnroll>(out, pair, 2, offset);
-    }
+    Fold<Format, kOp, 4>(out, pair, 2, n);
+  } else {
+    // Eight registers of totals hide the time that each step takes.
+    Fold<Format, kOp, 8 * kVectorBytes / sizeof(LoadWide<Format>(out, 0, 0))>(out, inputs,
+                                                                              input_count, n);
   }
-  for (; bytes - offset >= kUnroll * kStep; offset += kUnroll * kStep) {
-    Fold<Format, kOp, kUnroll>(out, inputs, input_count, offset);
-  }
-  for (; bytes - offset >= kStep; offset += kStep) {
-    Fold<Format, kOp, 1>(out, inputs, input_count, offset);
-  }
-  if (offset < bytes) Fold<Format, kOp, 1>(out, inputs, input_count, offset, bytes - offset);
 }
 
 template <marchkit_op kOp>
-void ReduceType(marchkit_type type, std::byte* out, const void* const* inputs, size_t count,
-                size_t n) {
+void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t count, size_t n) {
   // Unsigned arithmetic wraps, and gives the bits that signed arithmetic should.
   constexpr bool kCompares = kOp == MARCHKIT_MIN || kOp == MARCHKIT_MAX;
   using I8 = Plain<Vector<std::conditional_t<kCompares, int8_t, uint8_t>>>;
@@ -85,21 +82,21 @@ void ReduceType(marchkit_type type, std::byte* out, const void* const* inputs, s
   using I64 = Plain<Vector<std::conditional_t<kCompares, int64_t, uint64_t>>>;
   switch (type) {
     case MARCHKIT_F16:
-      return Reduce<F16, kOp>(out, inputs, count, 2 * n);
+      return Reduce<F16, kOp>(out, inputs, count, n);
     case MARCHKIT_BF16:
-      return Reduce<BF16Pairs, kOp>(out, inputs, count, 2 * n);
+      return Reduce<BF16Pairs, kOp>(out, inputs, count, n);
     case MARCHKIT_F32:
-      return Reduce<Plain<F32s>, kOp>(out, inputs, count, 4 * n);
+      return Reduce<Plain<F32s>, kOp>(out, inputs, count, n);
     case MARCHKIT_F64:
-      return Reduce<Plain<Vector<double>>, kOp>(out, inputs, count, 8 * n);
+      return Reduce<Plain<Vector<double>>, kOp>(out, inputs, count, n);
     case MARCHKIT_I8:
       return Reduce<I8, kOp>(out, inputs, count, n);
     case MARCHKIT_U8:
       return Reduce<Plain<Vector<uint8_t>>, kOp>(out, inputs, count, n);
     case MARCHKIT_I32:
-      return Reduce<I32, kOp>(out, inputs, count, 4 * n);
+      return Reduce<I32, kOp>(out, inputs, count, n);
     case MARCHKIT_I64:
-      return Reduce<I64, kOp>(out, inputs, count, 8 * n);
+      return Reduce<I64, kOp>(out, inputs, count, n);
   }
 }
 
@@ -109,15 +106,14 @@ void ReduceType(marchkit_type type, std::byte* out, const void* const* inputs, s
 void marchkit_reduce_kernel(marchkit_op op, marchkit_type type, void* out,
                             const void* const* inputs, size_t input_count, size_t n) {
   using marchkit::kernels::ReduceType;
-  auto* to = static_cast<std::byte*>(out);
   switch (op) {
     case MARCHKIT_SUM:
-      return ReduceType<MARCHKIT_SUM>(type, to, inputs, input_count, n);
+      return ReduceType<MARCHKIT_SUM>(type, out, inputs, input_count, n);
     case MARCHKIT_PRODUCT:
-      return ReduceType<MARCHKIT_PRODUCT>(type, to, inputs, input_count, n);
+      return ReduceType<MARCHKIT_PRODUCT>(type, out, inputs, input_count, n);
     case MARCHKIT_MIN:
-      return ReduceType<MARCHKIT_MIN>(type, to, inputs, input_count, n);
+      return ReduceType<MARCHKIT_MIN>(type, out, inputs, input_count, n);
     case MARCHKIT_MAX:
-      return ReduceType<MARCHKIT_MAX>(type, to, inputs, input_count, n);
+      return ReduceType<MARCHKIT_MAX>(type, out, inputs, input_count, n);
   }
 }

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/scale_integers.h"
@@ -13,32 +14,28 @@ namespace {
 
 // Stores function(a, b) for each pair of elements.
 template <typename Format, typename Function>
-MARCHKIT_INLINE void Transform(void* out, const void* a, const void* b, size_t bytes,
+MARCHKIT_INLINE void Transform(void* out, const void* a, const void* b, size_t n,
                                Function function) {
-  using Stored = typename Format::Stored;
-  const auto step = [&](size_t offset, size_t size) MARCHKIT_INLINE_LAMBDA {
-    const auto x = Format::Widen(Load<Stored>(static_cast<const std::byte*>(a) + offset, size));
-    const auto y = Format::Widen(Load<Stored>(static_cast<const std::byte*>(b) + offset, size));
-    Store(static_cast<std::byte*>(out) + offset, Format::Narrow(Map(function, x, y)), size);
-  };
-  const size_t whole = bytes - bytes % sizeof(Stored);
-#pragma unroll 4
-  for (size_t offset = 0; offset < whole; offset += sizeof(Stored)) step(offset, sizeof(Stored));
-  if (whole < bytes) step(whole, bytes - whole);
+  constexpr size_t kStep = sizeof(typename Format::Stored) / Format::kSize;
+  ForEachVector<kStep>(out, n, ElementsBeforeAlignment(out, Format::kSize) % kStep,
+                       [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+                         return Format::Narrow(Map(function, LoadWide<Format>(a, index, count),
+                                                   LoadWide<Format>(b, index, count)));
+                       });
 }
 
-// Calls `visit` with a floating type's format, the type that it is computed in, and its size.
+// Calls `visit` with a floating type's format, and the type that it is computed in.
 template <typename Visitor>
 void WithFormat(marchkit_type type, Visitor visit) {
   switch (type) {
     case MARCHKIT_F16:
-      return visit(F16(), float(), 2);
+      return visit(F16(), float());
     case MARCHKIT_BF16:
-      return visit(BF16Pairs(), float(), 2);
+      return visit(BF16Pairs(), float());
     case MARCHKIT_F32:
-      return visit(Plain<F32s>(), float(), 4);
+      return visit(Plain<F32s>(), float());
     default:
-      return visit(Plain<Vector<double>>(), double(), 8);
+      return visit(Plain<Vector<double>>(), double());
   }
 }
 
@@ -65,10 +62,9 @@ void marchkit_scale_kernel(marchkit_type type, void* out, const void* in, double
     case MARCHKIT_I64:
       return kernels::ScaleExactly<int64_t>(to, from, factor, n);
     default:
-      return kernels::WithFormat(type, [=]<typename Format, typename T>(Format, T, size_t size) {
+      return kernels::WithFormat(type, [=]<typename Format, typename T>(Format, T) {
         kernels::Transform<Format>(
-            out, in, in, n * size,
-            [f = kernels::Rounded<T>(factor)](auto x, auto) { return x * f; });
+            out, in, in, n, [f = kernels::Rounded<T>(factor)](auto x, auto) { return x * f; });
       });
   }
 }
@@ -76,9 +72,9 @@ void marchkit_scale_kernel(marchkit_type type, void* out, const void* in, double
 void marchkit_scaled_add_kernel(marchkit_type type, void* out, double a_factor, const void* a,
                                 double b_factor, const void* b, size_t n) {
   namespace kernels = marchkit::kernels;
-  kernels::WithFormat(type, [=]<typename Format, typename T>(Format, T, size_t size) {
+  kernels::WithFormat(type, [=]<typename Format, typename T>(Format, T) {
     const T f = kernels::Rounded<T>(a_factor);
     const T g = kernels::Rounded<T>(b_factor);
-    kernels::Transform<Format>(out, a, b, n * size, [=](auto x, auto y) { return x * f + y * g; });
+    kernels::Transform<Format>(out, a, b, n, [=](auto x, auto y) { return x * f + y * g; });
   });
 }

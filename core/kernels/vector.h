@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
+#include <utility>
 
 #define MARCHKIT_INLINE [[gnu::always_inline]] inline
 #define MARCHKIT_INLINE_LAMBDA __attribute__((always_inline))
@@ -49,6 +50,20 @@ MARCHKIT_INLINE V Load(const std::byte* from, size_t bytes = sizeof(V)) {
 template <typename V>
 MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
   __builtin_memcpy(to, &value, bytes);
+}
+
+// Asks for memory that a loop will reach soon. A loop with much work for each
+// byte does not run far enough ahead by itself. This never faults.
+MARCHKIT_INLINE void PrefetchAhead(const void* array, size_t offset) {
+  constexpr size_t kDistance = 1024;
+  __builtin_prefetch(static_cast<const std::byte*>(array) + offset + kDistance);
+}
+
+// Returns the lanes of `low` and then those of `high`.
+MARCHKIT_INLINE Vector<int32_t, 2 * kLanes> Join(I32s low, I32s high) {
+  return [&]<size_t... kLane>(std::index_sequence<kLane...>) MARCHKIT_INLINE_LAMBDA {
+    return __builtin_shufflevector(low, high, kLane...);
+  }(std::make_index_sequence<2 * kLanes>());
 }
 
 // These give `b` when either is NaN, as the CPU's instructions do.
