@@ -93,6 +93,8 @@ def _combine(ctx, toolchain):
 
     out = ctx.actions.declare_file(ctx.label.name + ".pic.o")
     lines = ["label %s" % ctx.label, "floor " + mask(floor.cpu.features)] + ["function " + name for name in ctx.attr.functions]
+    headers = ctx.files.hdrs + [file for dep in ctx.attr.deps for file in dep[CcInfo].compilation_context.direct_public_headers]
+    lines += ["header " + file.path for file in headers]
     for cpu, files in objects.items():
         lines += ["variant " + cpu] + ["object " + file.path for file in files]
     plan = ctx.actions.declare_file(ctx.label.name + ".variants")
@@ -100,7 +102,7 @@ def _combine(ctx, toolchain):
     ctx.actions.run(
         executable = ctx.executable._combine,
         arguments = [toolchain.compiler_executable.rpartition("/")[0], plan.path, out.path],
-        inputs = [plan] + [file for files in objects.values() for file in files],
+        inputs = [plan] + headers + [file for files in objects.values() for file in files],
         tools = ctx.files._llvm,
         outputs = [out],
         mnemonic = "CpuVariants",
@@ -175,6 +177,8 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
       **kwargs: `alwayslink`, and common attributes.
     """
     label = native.package_relative_label(name)
+    if type(functions) != "list" or type(cpus) != "list":
+        fail("%s: `functions` and `cpus` must be lists of names, without select()." % label)
     functions = _unique([function.strip() for function in functions])
     if not functions or not cpus:
         fail("%s: `functions` and `cpus` must each name at least one." % label)

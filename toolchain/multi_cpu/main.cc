@@ -8,6 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
+#include <cctype>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -27,9 +29,18 @@ struct Plan {
   std::string label;
   marchkit_features floor = 0;
   std::vector<std::string> functions;
+  std::set<std::string> public_words;
   // Each CPU, the floor's first, with its object files as a response file lists them.
   std::vector<std::pair<std::string, std::string>> objects;
 };
+
+void AddWords(const std::string& path, std::set<std::string>& words) {
+  std::string text = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+  std::ranges::replace_if(
+      text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
+  std::istringstream stream(text);
+  for (std::string word; stream >> word;) words.insert(word);
+}
 
 Plan ReadPlan(const char* path) {
   Plan plan;
@@ -38,6 +49,7 @@ Plan ReadPlan(const char* path) {
     if (key == "label") plan.label = value;
     if (key == "floor") plan.floor = std::stoull(value, nullptr, 16);
     if (key == "function") plan.functions.push_back(value);
+    if (key == "header") AddWords(value, plan.public_words);
     if (key == "variant") plan.objects.emplace_back(value, "");
     if (key == "object")
       plan.objects.back().second += (std::ostringstream() << std::quoted(value) << '\n').str();
@@ -118,7 +130,7 @@ int Combine(const Workshop& workshop, const Plan& plan, const std::string& outpu
                   "@" + workshop.Write("objects", objects)});
     variants.push_back({cpu, ObjectFile(workshop.Read(cpu + ".o"))});
   }
-  const Sharing sharing = DecideSharing(variants);
+  const Sharing sharing = DecideSharing(variants, plan.public_words);
   std::vector<std::string> problems = CheckPlan(plan, variants);
   problems.insert(problems.end(), sharing.problems.begin(), sharing.problems.end());
   for (const std::string& problem : problems) std::cerr << plan.label << ": " << problem << '\n';

@@ -17,6 +17,22 @@ std::string Quoted(const std::string& symbol) {
   return "`" + (text != nullptr ? text.get() : symbol) + "`";
 }
 
+// Whether a symbol is a vtable or typeinfo of a class that only the sources know.
+// Its layout may depend on the CPU, so the floor's code must not see its objects.
+// To take a public class for such a one is safe too.
+bool DescribesPrivateClass(const std::string& symbol, const std::set<std::string>& public_words) {
+  if (!symbol.starts_with("_ZT") || symbol.find_first_of("VTCI", 3) != 3) return false;
+  // Each identifier follows its length.
+  for (size_t at = 0; (at = symbol.find_first_of("123456789", at)) != std::string::npos;) {
+    char* word = nullptr;
+    const size_t length = std::strtoul(&symbol[at], &word, 10);
+    at = word - symbol.data();
+    if (!public_words.contains(symbol.substr(at, length))) return true;
+    at += length;
+  }
+  return false;
+}
+
 bool IsCandidate(const ObjectFile& object, const Symbol& symbol) {
   return symbol.binding == STB_WEAK && !object.SectionOf(symbol).is_code();
 }
@@ -80,7 +96,8 @@ bool Serves(const Copy& first, const Copy& other) {
 
 }  // namespace
 
-Sharing DecideSharing(const std::vector<Variant>& variants) {
+Sharing DecideSharing(const std::vector<Variant>& variants,
+                      const std::set<std::string>& public_words) {
   Sharing sharing;
   std::map<std::string, std::vector<Copy>> copies;
   for (const Variant& variant : variants) {
@@ -89,7 +106,7 @@ Sharing DecideSharing(const std::vector<Variant>& variants) {
         object.Reaches([&](size_t section) { return object.sections()[section].is_code(); });
     if (sharing.problems.empty()) FindUngatedCode(object, code, sharing);
     for (const auto& [name, symbol] : object.symbols()) {
-      if (IsCandidate(object, symbol))
+      if (IsCandidate(object, symbol) && !DescribesPrivateClass(name, public_words))
         copies[name].push_back({&variant, &symbol, code[symbol.section] != 0});
     }
   }

@@ -27,8 +27,10 @@ struct Sharing {
   std::vector<std::string> problems;
 };
 
-// The first variant is the floor's.
-Sharing DecideSharing(const std::vector<Variant>& variants);
+// The first variant is the floor's. `public_words` are those in the headers that
+// other code can include too.
+Sharing DecideSharing(const std::vector<Variant>& variants,
+                      const std::set<std::string>& public_words);
 
 }  // namespace marchkit::multi_cpu
 

@@ -32,8 +32,8 @@ size_t EditDistance(std::string_view a, std::string_view b) {
 std::string Squash(std::string_view name) {
   const std::string text(name);
   std::string squashed;
-  for (const char* rest = text.c_str(); const char c = marchkit_next_name_character(&rest);) {
-    squashed += c;
+  for (const char* rest = text.c_str(); *rest != '\0';) {
+    if (const char c = marchkit_next_name_character(&rest)) squashed += c;
   }
   return squashed;
 }

@@ -1,10 +1,19 @@
 #include <cstdarg>
+#include <memory>
 #include <stdexcept>
 #include <string>
 
 #include "tests/toolchain/multi_cpu/shapes.h"
 
 std::string Selected();
+
+// Its layout depends on the CPU, and no public header names it.
+struct Private {
+  virtual ~Private() = default;
+  virtual std::string Text() const { return text; }
+  char padding[8 * sizeof COMPILED_FOR] = {};
+  std::string text = "initialised";
+};
 
 namespace {
 
@@ -28,6 +37,9 @@ __attribute__((destructor)) void Last() { Record("last " COMPILED_FOR); }
 
 void Describe(std::string* out) {
   const char* volatile constant = kInlineConstant;
+  const std::shared_ptr<Private> object = std::make_shared<Private>();
+  const Private* volatile unknown_type = object.get();
+  if (unknown_type->Text() != global.text) throw std::logic_error("wrong layout");
   *out = global.text + " " + InlineFunction() + " " + Template<std::string>() + " " + constant +
          " " + Selected() + " " SELECTED_COPT;
 }
