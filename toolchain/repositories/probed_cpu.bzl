@@ -45,7 +45,11 @@ def _target(repository_ctx, text, march):
     """Returns the CPU that Clang takes a -march to mean, and its enabled features."""
     code = _clang(repository_ctx, text, [march, "-S", "-emit-llvm"])
     cpu, features = [code.split('"%s"="' % key)[1].split('"')[0] for key in ["target-cpu", "target-features"]]
-    return cpu, [feature[1:] for feature in features.split(",") if feature.startswith("+")]
+    names = [feature[1:] for feature in features.split(",") if feature.startswith("+")]
+
+    # Under the names of their flags. The flags for vector widths are deprecated.
+    names = [name.removesuffix("-256").removesuffix("-512").replace("egpr", "apxf") for name in names]
+    return cpu, [name for name in names if name != "evex512"]
 
 def _resolve_native(repository_ctx, text, flags):
     """Replaces `native` by flags that mean the same on every machine."""

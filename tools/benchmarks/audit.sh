@@ -4,7 +4,6 @@
 # Times the auditor and `objdump -d` on the libLLVM among the libraries. Needs
 # the host's objdump and GNU time.
 set -euo pipefail
-unset BUILD_WORKING_DIRECTORY
 library="$(printf '%s\n' "$@" | grep libLLVM)"
 
 # Prints a command's seconds and its peak memory in KB.

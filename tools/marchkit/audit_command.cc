@@ -2,9 +2,11 @@
 
 #include <chrono>
 #include <cstdlib>
+#include <filesystem>
 #include <iostream>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -103,10 +105,12 @@ audit::Survey SurveyWithProgress(const std::vector<std::string>& paths) {
 }  // namespace
 
 absl::StatusOr<int> AuditCommand(Arguments arguments) {
-  // `bazel run` starts a program in its runfiles, but paths are the user's.
+  // `bazel run` starts this program in its runfiles, but paths are the user's.
+  std::error_code error;
   if (const char* folder = std::getenv("BUILD_WORKING_DIRECTORY");
-      folder != nullptr && std::getenv("TEST_SRCDIR") == nullptr && chdir(folder) != 0) {
-    return absl::ErrnoToStatus(errno, "cannot enter BUILD_WORKING_DIRECTORY");
+      folder != nullptr &&
+      std::filesystem::current_path(error).parent_path().filename() == "marchkit.runfiles") {
+    std::filesystem::current_path(folder, error);
   }
   const absl::StatusOr<Request> request = Parse(arguments);
   if (!request.ok()) return request.status();

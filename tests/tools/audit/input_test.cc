@@ -83,10 +83,10 @@ TEST_F(Input, GetsColourOnlyOnATerminal) {
 }
 
 TEST_F(Input, IsRelativeToWhereBazelRunWasTyped) {
-  EXPECT_EQ(Run("cd odd; BUILD_WORKING_DIRECTORY=.. TEST_SRCDIR=; unset TEST_SRCDIR\n"
-                "export BUILD_WORKING_DIRECTORY; marchkit audit good.so")
-                .status,
-            0);
+  Do("export BUILD_WORKING_DIRECTORY=$PWD; mkdir -p marchkit.runfiles/main\n"
+     "(cd marchkit.runfiles/main; marchkit audit good.so)\n"
+     // Another program that `bazel run` started has its own idea of where it is.
+     "cd odd; marchkit audit ../good.so");
 }
 
 TEST_F(Input, WithBadOptionsGetsTheNearestNames) {
