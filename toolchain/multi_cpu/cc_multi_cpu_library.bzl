@@ -13,7 +13,10 @@ _HEADERS = ["h", "hh", "hpp", "hxx", "inc", "inl", "H"]
 
 def _variant_impl(ctx):
     copts = [word for copt in ctx.attr.copts for word in ctx.tokenize(ctx.expand_make_variables("copts", copt, {}))]
-    return [_VariantInfo(copts = copts, cpu = ctx.attr._cpu[CpuInfo], srcs = ctx.files.srcs, toolchain = find_cc_toolchain(ctx))]
+    return [
+        DefaultInfo(files = depset(ctx.files.srcs)),
+        _VariantInfo(copts = copts, cpu = ctx.attr._cpu[CpuInfo], srcs = ctx.files.srcs, toolchain = find_cc_toolchain(ctx)),
+    ]
 
 # It compiles nothing itself, so `deps` stay out of the variants' configurations.
 _variant = rule(

@@ -7,19 +7,24 @@ def _inputs(target, ctx):
     attr = ctx.rule.attr
     libraries = [target] + getattr(attr, "deps", []) + getattr(attr, "implementation_deps", [])
     headers = [library[CcInfo].compilation_context.headers for library in libraries if CcInfo in library]
-    return depset(ctx.rule.files.srcs + ctx.files._compiler_files + [ctx.file._config], transitive = headers)
+    own = [file for name in ["srcs", "floor", "variants"] for file in getattr(ctx.rule.files, name, [])]
+    return depset(own + ctx.files._compiler_files + [ctx.file._config], transitive = headers)
 
 def _resource_folder(ctx):
     """Returns where the compiler's own headers are; clang-tidy would look beside itself."""
     return [file.dirname for file in ctx.files._compiler_files if file.basename == "cpuid.h"][0].removesuffix("/include")
 
 def _tidy_impl(target, ctx):
-    reports = []
+    # A source that is compiled for several CPUs is linted for the last. Generated ones are not ours.
+    commands = {}
     for action in target.actions:
         command = action.argv if action.mnemonic == "CppCompile" else []
         source = command[command.index("-c") + 1] if "-c" in command else ""
-        if not source.endswith((".c", ".cc")):
-            continue
+        if source.endswith((".c", ".cc")) and not source.startswith("bazel-out/"):
+            commands[source] = command
+
+    reports = []
+    for source, command in commands.items():
         report = ctx.actions.declare_file("%s.tidy/%s.txt" % (ctx.label.name, source))
         ctx.actions.run_shell(
             command = 'report="$1"; shift; "$@" > "$report" 2>&1 || { cat "$report"; exit 1; }',
