@@ -1,15 +1,7 @@
 workspace(name = "marchkit")
 
-load("//third_party:sources.bzl", "source_repositories")
+load("//:repositories.bzl", "marchkit_repositories")
 
-source_repositories()
+marchkit_repositories()
 
-load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
-
-toolchain_repositories()
-
-register_toolchains("//toolchain:clang")
-
-load("//tools:repositories.bzl", "tool_repositories")
-
-tool_repositories()
+register_toolchains("//toolchain:all")

@@ -2,25 +2,36 @@
 
 load("@rules_cc//cc/toolchains:cc_toolchain.bzl", "cc_toolchain")
 load(":config.bzl", "toolchain_config")
+load(":module_map.bzl", "system_module_map")
 
-def clang_toolchain(name, builtin_headers):
+# The headers for Arm are a third of the bytes of Clang's, and no use elsewhere.
+def _builtin_headers(resources):
+    arm = [resources + "/include/arm*"]
+    return native.glob([resources + "/include/**"], exclude = arm) + select({
+        Label("@platforms//cpu:aarch64"): native.glob(arm),
+        "//conditions:default": [],
+    })
+
+def clang_toolchain(name, resources):
     """Defines the cc_toolchain, in the root package of the LLVM repository.
 
     Args:
       name: The cc_toolchain's name.
-      builtin_headers: The folder of Clang's own headers.
+      resources: The folder of Clang's own headers and run-time libraries.
     """
+    native.filegroup(name = "headers", srcs = [Label("//toolchain/sysroot:headers")] + _builtin_headers(resources))
     files = {
         "ar_files": ["bin/llvm-ar"],
-        "compiler_files": ["bin/clang", Label("@marchkit_sysroot//:headers")] + native.glob([builtin_headers + "/**"]),
+        "compiler_files": ["bin/clang", ":headers"],
         "coverage_files": ["bin/llvm-cov", "bin/llvm-profdata"],
         "dwp_files": ["bin/llvm-dwp"],
-        "linker_files": [
+        "linker_files": native.glob([resources + "/lib/**"]) + [
             "bin/clang",
             "bin/ld.lld",
-            Label("@marchkit_sysroot//:link_files"),
+            Label("//toolchain/runtime:find_symbolizer"),
             Label("//toolchain/runtime:guard_for_library"),
             Label("//toolchain/runtime:guard_for_program"),
+            Label("//toolchain/sysroot:link_files"),
         ],
         "objcopy_files": ["bin/llvm-objcopy"],
         "strip_files": ["bin/llvm-strip"],
@@ -29,14 +40,21 @@ def clang_toolchain(name, builtin_headers):
         native.filegroup(name = kind, srcs = srcs + [":libraries"])
     native.filegroup(name = "all_files", srcs = files.keys() + [":tools"])
 
-    toolchain_config(name = "config", builtin_headers = builtin_headers)
+    system_module_map(name = "module_map", headers = ":headers")
+    toolchain_config(
+        name = "config",
+        resources = resources,
+        # Bazel's coverage script runs the tool called gcov for either format.
+        gcov = select({Label("//toolchain/settings:llvm_coverage"): "llvm-profdata", "//conditions:default": "llvm-cov"}),
+    )
     cc_toolchain(
         name = name,
         toolchain_config = ":config",
         all_files = ":all_files",
         as_files = ":compiler_files",
+        module_map = ":module_map",
         supports_param_files = True,
-        # The guard among the linker's files is built for the target.
+        # The sysroot and the guard are the target's. From Bazel 8 that goes without saying.
         exec_transition_for_inputs = False,
         **{kind: ":" + kind for kind in files}
     )

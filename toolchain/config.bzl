@@ -11,16 +11,18 @@ load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/flags:capabilities.bzl", "CAPABILITIES")
 load("//toolchain/flags:code.bzl", "HARDENING", "LANGUAGE", "MODES", "REPRODUCIBLE", "STRICT_WARNINGS", "STRIP")
 load("//toolchain/flags:guard.bzl", "guard_features")
+load("//toolchain/flags:layering.bzl", "LAYERING")
 load("//toolchain/flags:link.bzl", "LINKER", "RUNTIME_LIBRARIES", "USER_LINK_FLAGS")
+load("//toolchain/flags:lto.bzl", "FISSION", "THIN_LTO")
+load("//toolchain/flags:sanitizers.bzl", "SANITIZERS", "sanitizer_features")
 load("//toolchain/flags:target.bzl", "target_feature")
-load("//toolchain/repositories:sysroot.bzl", "TRIPLE")
+load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
 _TOOLS = {
     "ar": "llvm-ar",
     "cpp": "clang",
     "dwp": "llvm-dwp",
     "gcc": "clang",
-    "gcov": "llvm-profdata",
     "ld": "ld.lld",
     "llvm-cov": "llvm-cov",
     "llvm-profdata": "llvm-profdata",
@@ -30,36 +32,49 @@ _TOOLS = {
     "strip": "llvm-strip",
 }
 
+def _refuse_x86_runtimes(ctx):
+    wanted = ["--features=" + name for name in ctx.features if name in SANITIZERS]
+    if ctx.configuration.coverage_enabled:
+        wanted.append("Coverage")
+    if wanted:
+        fail("%s needs a run-time library that marchkit has only for x86-64. Choose an x86-64 CPU for that build." % wanted[0])
+
 def _toolchain_config_impl(ctx):
-    sysroot = ctx.attr._gcc_marker.label.workspace_root
-    gcc = ctx.file._gcc_marker.dirname
-    features = CAPABILITIES + [target_feature(gcc, ctx.attr._cpu[CpuInfo].flags), LANGUAGE, HARDENING, REPRODUCIBLE, STRIP] + MODES
+    sysroot = ctx.attr._sysroot[SysrootInfo]
+    if sysroot.architecture != "x86_64":
+        _refuse_x86_runtimes(ctx)
+    cxx11_abi = ctx.attr._cxx11_abi[config_common.FeatureFlagInfo].value == "1"
+    features = CAPABILITIES + [target_feature(sysroot, ctx.attr._cpu[CpuInfo].flags, cxx11_abi), LANGUAGE, HARDENING, REPRODUCIBLE, STRIP]
+    features += sanitizer_features(ctx.files._find_symbolizer) + MODES + [FISSION, THIN_LTO] + LAYERING
     features += guard_features(ctx.files._program_guard, ctx.files._library_guard)
     return [cc_common.create_cc_toolchain_config_info(
         ctx = ctx,
         toolchain_identifier = "marchkit",
         compiler = "clang",
-        target_cpu = "k8",
+        target_cpu = "k8" if sysroot.architecture == "x86_64" else sysroot.architecture,
         target_libc = "glibc",
-        target_system_name = TRIPLE,
-        builtin_sysroot = sysroot,
+        target_system_name = sysroot.triple,
+        builtin_sysroot = sysroot.root,
         cxx_builtin_include_directories = [
-            "%workspace%/" + gcc + "/include",
-            "%crosstool_top%/" + ctx.attr.builtin_headers,
+            "%workspace%/" + sysroot.gcc + "/include",
+            "%crosstool_top%/" + ctx.attr.resources + "/include",
             "%sysroot%/usr/include",
         ],
-        tool_paths = [tool_path(name = name, path = "bin/" + tool) for name, tool in _TOOLS.items()],
+        tool_paths = [tool_path(name = name, path = "bin/" + tool) for name, tool in (_TOOLS | {"gcov": ctx.attr.gcov}).items()],
         features = features + [STRICT_WARNINGS, LINKER, USER_LINK_FLAGS, RUNTIME_LIBRARIES],
     )]
 
 toolchain_config = rule(
     implementation = _toolchain_config_impl,
     attrs = {
-        "builtin_headers": attr.string(mandatory = True),
+        "gcov": attr.string(mandatory = True),
+        "resources": attr.string(mandatory = True),
         "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
-        "_gcc_marker": attr.label(default = "@marchkit_sysroot//:gcc_marker", allow_single_file = True),
+        "_cxx11_abi": attr.label(default = "//toolchain/settings:cxx11_abi"),
+        "_find_symbolizer": attr.label(default = "//toolchain/runtime:find_symbolizer"),
         "_library_guard": attr.label(default = "//toolchain/runtime:guard_for_library"),
         "_program_guard": attr.label(default = "//toolchain/runtime:guard_for_program"),
+        "_sysroot": attr.label(default = "//toolchain/sysroot"),
     },
     provides = [CcToolchainConfigInfo],
 )

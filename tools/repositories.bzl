@@ -2,6 +2,7 @@
 
 load("//third_party:conda_files.bzl", "conda_files")
 load("//toolchain/repositories:llvm.bzl", "LLVM_LIBRARIES")
+load("//toolchain/sysroot:table.bzl", "ARCHITECTURES")
 load("//tools/emulate:qemu_repository.bzl", "qemu_repository")
 
 def tool_repositories():
@@ -36,16 +37,18 @@ def tool_repositories():
         build_file = Label("//third_party:overlays/eigen.BUILD"),
     )
 
-    # GCC 4.8.5's libraries, as on the oldest systems.
+    # For examples/python.
     conda_files(
-        name = "marchkit_old_runtime",
-        lock = Label("//third_party:conda/old_runtime.lock"),
-        files = ["lib/libgcc_s.so.1", "lib/libstdc++.so.6"],
+        name = "marchkit_python_headers",
+        lock = Label("//third_party:conda/python.lock"),
+        files = ["include/python3.13"],
+        build_file = Label("//third_party:overlays/python.BUILD"),
     )
-    qemu_repository(
-        name = "marchkit_qemu",
-        debian_suite = "trixie",
-        debian_file = "qemu-user_1%3a10.0.13+ds-0+deb13u1_amd64.deb",
-        debian_sha256 = "ca6ede739327a20ae5a3498230c8a3a9a072c586e131bc6bcc1201eb1725e336",
-        debian_member = "usr/bin/qemu-x86_64",
-    )
+    for architecture in ARCHITECTURES:
+        qemu_repository(
+            name = "marchkit_qemu_" + architecture,
+            debian_suite = "trixie",
+            debian_file = "qemu-user_1%3a10.0.13+ds-0+deb13u1_amd64.deb",
+            debian_sha256 = "ca6ede739327a20ae5a3498230c8a3a9a072c586e131bc6bcc1201eb1725e336",
+            debian_member = "usr/bin/qemu-" + architecture,
+        )

@@ -16,7 +16,17 @@ inline constexpr uint32_t kFlushBits = kFlushToZero | kDenormalsAreZero;
 // faults. A CPU too old to have the field leaves it zero, and lacks this bit too.
 constexpr bool CanFlush(uint32_t mxcsr_mask) { return (mxcsr_mask & kDenormalsAreZero) != 0; }
 
-inline uint32_t ReadMxcsr() {
+inline bool CanFlush() {
+  struct alignas(16) {
+    uint8_t before[28];
+    uint32_t mxcsr_mask;
+    uint8_t after[480];
+  } area = {};
+  __asm__ volatile("fxsave %0" : "+m"(area));
+  return CanFlush(area.mxcsr_mask);
+}
+
+inline uint32_t ReadControl() {
   uint32_t value = 0;
   __asm__ volatile("stmxcsr %0" : "=m"(value));
   return value;
@@ -25,7 +35,7 @@ inline uint32_t ReadMxcsr() {
 // Leaves the rounding mode and the exception flags alone. The compiler moves no
 // load or store across this, nor therefore the arithmetic between them.
 inline void WriteFlushBits(uint32_t bits) {
-  const uint32_t value = (ReadMxcsr() & ~kFlushBits) | (bits & kFlushBits);
+  const uint32_t value = (ReadControl() & ~kFlushBits) | (bits & kFlushBits);
   __asm__ volatile("ldmxcsr %0" : : "m"(value) : "memory");
 }
 

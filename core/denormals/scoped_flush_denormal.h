@@ -14,7 +14,7 @@
 
 #include <cstdint>
 
-#include "core/denormals/mxcsr.h"
+#include "core/denormals/control.h"
 #include "core/marchkit.h"
 
 namespace marchkit {
@@ -22,7 +22,7 @@ namespace marchkit {
 class [[nodiscard]] ScopedFlushDenormal {
  public:
   explicit ScopedFlushDenormal(bool on = true)
-      : previous_(internal::ReadMxcsr()), ok_(marchkit_set_flush_denormal(on ? 1 : 0) != 0) {}
+      : previous_(internal::ReadControl()), ok_(marchkit_set_flush_denormal(on ? 1 : 0) != 0) {}
   ScopedFlushDenormal(const ScopedFlushDenormal&) = delete;
   ScopedFlushDenormal& operator=(const ScopedFlushDenormal&) = delete;
   ~ScopedFlushDenormal() { internal::WriteFlushBits(previous_); }

@@ -24,7 +24,7 @@ struct Sums {
 
 template <typename T>
 MARCHKIT_INLINE Doubles AddProduct(Doubles sum, Doubles x, Doubles y) {
-#ifdef __FMA__
+#if defined(__FMA__) || defined(__aarch64__)
   // The product of two floats is exact in a double, so fusing changes nothing.
   if constexpr (std::is_same_v<T, float>) return __builtin_elementwise_fma(x, y, sum);
 #endif

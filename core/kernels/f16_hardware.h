@@ -1,4 +1,4 @@
-// f16 conversions for CPUs with F16C.
+// f16 conversions for CPUs with F16C, and for Arm.
 
 #ifndef MARCHKIT_CORE_KERNELS_F16_HARDWARE_H_
 #define MARCHKIT_CORE_KERNELS_F16_HARDWARE_H_

@@ -7,6 +7,7 @@ CPUS = ["x86-64", "sandybridge", "ivybridge", "haswell", "skylake-avx512"]
 
 SRCS = _here("convert.cc", "dot_norms.cc", "elementwise.h", "formats.h", "reduce.cc", "scale.cc", "scale_integers.h", "variant.cc", "vector.h") + select({
     Label("//toolchain/cpu:has_f16c"): _here("f16_hardware.h"),
+    Label("@platforms//cpu:aarch64"): _here("f16_hardware.h"),
     "//conditions:default": _here("f16_software.h"),
 })
 
@@ -21,9 +22,10 @@ def variant_copts(name, vector_bytes):
         "-mprefer-vector-width=%d" % (8 * vector_bytes),
     ]
 
-# Each key holds all the features of the one before it, so select() takes the last that matches.
+# Each key for x86-64 holds all the features of the one before it, so select() takes the last that matches.
 VARIANT_COPTS = select({
     "//conditions:default": variant_copts("x86-64", 16),
+    Label("@platforms//cpu:aarch64"): variant_copts("armv8-a", 16),
     Label("//toolchain/cpu:has_avx"): variant_copts("sandybridge", 32),
     Label("//toolchain/cpu:has_f16c"): variant_copts("ivybridge", 32),
     Label("//toolchain/cpu:at_least_x86-64-v3"): variant_copts("haswell", 32),

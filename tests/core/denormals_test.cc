@@ -1,11 +1,13 @@
+#ifdef __x86_64__
 #include <xmmintrin.h>
+#endif
 
 #include <bit>
 #include <cfenv>
 #include <cstdint>
 #include <thread>
 
-#include "core/denormals/mxcsr.h"
+#include "core/denormals/control.h"
 #include "core/denormals/scoped_flush_denormal.h"
 #include "gtest/gtest.h"
 #include "marchkit.h"
@@ -38,12 +40,6 @@ TEST(FlushDenormal, ChangesOnlyThisThread) {
   EXPECT_FALSE(FlushesResults());
 }
 
-TEST(FlushDenormal, NeedsTheCpusConsent) {
-  EXPECT_TRUE(internal::CanFlush(0xffff));
-  EXPECT_FALSE(internal::CanFlush(0xffbf));
-  EXPECT_FALSE(internal::CanFlush(0));
-}
-
 TEST(ScopedFlushDenormal, Nests) {
   {
     const ScopedFlushDenormal outer;
@@ -55,6 +51,13 @@ TEST(ScopedFlushDenormal, Nests) {
     EXPECT_TRUE(FlushesResults());
   }
   EXPECT_FALSE(FlushesResults());
+}
+
+#ifdef __x86_64__
+TEST(FlushDenormal, NeedsTheCpusConsent) {
+  EXPECT_TRUE(internal::CanFlush(0xffff));
+  EXPECT_FALSE(internal::CanFlush(0xffbf));
+  EXPECT_FALSE(internal::CanFlush(0));
 }
 
 TEST(ScopedFlushDenormal, RestoresEachModeAndNothingElse) {
@@ -69,6 +72,7 @@ TEST(ScopedFlushDenormal, RestoresEachModeAndNothingElse) {
   std::fesetround(FE_TONEAREST);
   marchkit_set_flush_denormal(0);
 }
+#endif
 
 TEST(Kernels, LeaveTheModeAlone) {
   const ScopedFlushDenormal flush;

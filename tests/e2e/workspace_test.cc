@@ -1,11 +1,10 @@
 // Does what users do at the command line, in copies of this checkout.
 
-#include <filesystem>
 #include <string>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
-#include "tests/support/process.h"
+#include "tests/support/checkout.h"
 
 namespace marchkit::test {
 namespace {
@@ -31,25 +30,15 @@ constexpr char kEcho[] = R"x(
 int main(int argc, char** argv) { for (int i = 1; i < argc; ++i) printf("[%s]", argv[i]); }
 )x";
 
-// A copy of the checkout, with a user's package in it and a Bazel server of its own.
-class Checkout {
+// A copy of the checkout, with a user's package in it and no disk cache.
+class UsersCheckout : public Checkout {
  public:
-  Checkout() {
-    const std::string source = std::filesystem::canonical(Path("workspace")).parent_path();
-    EXPECT_THAT(Execute({"bash", "-ec",
-                         "tar -C \"$0\" --exclude=./.git --exclude='./bazel-*' -c . | tar -C $1 -x",
-                         source, folder_}),
-                Exits(0, ""));
-    WriteFile(folder_ + "/user/BUILD.bazel", kBuildFile);
-    WriteFile(folder_ + "/user/hello.cc", kHello);
-    WriteFile(folder_ + "/user/echo.c", kEcho);
-    WriteFile(folder_ + "/user.bazelrc", "common --disk_cache=\nstartup --max_idle_secs=120\n");
+  UsersCheckout() {
+    Write("user/BUILD.bazel", kBuildFile);
+    Write("user/hello.cc", kHello);
+    Write("user/echo.c", kEcho);
+    Run("echo 'common --disk_cache=' >> user.bazelrc");
   }
-  Checkout(const Checkout&) = delete;
-  Checkout& operator=(const Checkout&) = delete;
-  ~Checkout() { Run("tools/bazel shutdown"); }
-
-  Result Run(const std::string& script) const { return Shell(folder_, script); }
 
   // Returns the settings that match and the -m flags.
   std::string Facts(const std::string& variable, const std::string& options = "") const {
@@ -58,16 +47,13 @@ class Checkout {
                               " && echo '' $(cat bazel-bin/tests/toolchain/cpu/facts.txt) ''");
     return result.status == 0 ? result.out : "failed: " + result.err;
   }
-
- private:
-  std::string folder_ = ScratchFolder();
 };
 
 class Workspace : public testing::Test {
  protected:
-  static void SetUpTestSuite() { checkout = new Checkout; }
+  static void SetUpTestSuite() { checkout = new UsersCheckout; }
   static void TearDownTestSuite() { delete checkout; }
-  static inline const Checkout* checkout;
+  static inline const UsersCheckout* checkout;
 };
 
 TEST_F(Workspace, RunsThePinnedBazel) {
@@ -99,7 +85,7 @@ bazel-bin/user/hello)");
   // --trace has printed every file that the linker opened.
   const auto linked = Split(checkout->Run(R"(grep -E '^[^ ]+\.(so|a|o)' build.log)").out);
   EXPECT_THAT(linked, testing::Contains(testing::EndsWith("lib64/libpthread.so.0")));
-  EXPECT_THAT(linked, Each(testing::AnyOf(StartsWith("external/marchkit_sysroot/"),
+  EXPECT_THAT(linked, Each(testing::AnyOf(StartsWith("external/marchkit_sysroot_x86_64-2.17/"),
                                           StartsWith("bazel-out/"))));
 }
 
@@ -152,7 +138,7 @@ TEST_F(Workspace, GivesTheSameBytesInAnotherFolderAndSharesItsCache) {
   const Result first = checkout->Run(build + cache + sum);
   ASSERT_THAT(first, Exits(0, "user/hello"));
 
-  const Checkout second;
+  const UsersCheckout second;
   EXPECT_EQ(second.Run(build + sum).out, first.out);
   const Result cached = second.Run("tools/bazel clean && " + build + cache);
   EXPECT_THAT(cached, Exits(0, "disk cache hit"));
@@ -198,7 +184,7 @@ TEST_F(Workspace, LetsUsersDeleteTheDownloadCache) {
                   ->Run(R"sh(tools/bazel build //user:echo
 cat "$(tools/bazel info output_base)"/external/@marchkit_*.marker)sh")
                   .out,
-              testing::AllOf(HasSubstr("llvm.lock"), Not(HasSubstr("/marchkit/conda/"))));
+              testing::AllOf(HasSubstr("llvm21.lock"), Not(HasSubstr("/marchkit/conda/"))));
 }
 
 TEST_F(Workspace, NeedsNoNetworkAfterTheFirstRun) {

@@ -7,7 +7,8 @@ load("//toolchain/cpu:table.bzl", "CPUS")
 _INCOMPATIBLE = [Label("@platforms//:incompatible")]
 
 # Values of target_compatible_with. Bazel shows a test that lacks them as skipped.
-NEEDS_QEMU = [Label("@marchkit_qemu//:available")]
+NEEDS_QEMU = [Label("@marchkit_qemu_x86_64//:available")]
+NEEDS_ARM_QEMU = [Label("@marchkit_qemu_aarch64//:available")]
 
 # For a test that runs the configuration's own code on CPUs that it chooses.
 NEEDS_BASELINE_CONFIG = select({Label("//toolchain/cpu:x86-64"): [], "//conditions:default": _INCOMPATIBLE})
@@ -53,5 +54,25 @@ def gtest(name, files = {}, data = [], deps = [], env = {}, size = "small", **kw
         data = data + files.values(),
         env = env | {"PATH_OF_" + key: "$(rootpath %s)" % label for key, label in files.items()},
         deps = deps + [Label("//tests/support:process"), Label("@googletest//:gtest_main")],
+        **kwargs
+    )
+
+def bazel_test(name, tags = [], deps = [], **kwargs):
+    """A gtest that runs Bazel in support/checkout.h's copies, with the user's caches and settings.
+
+    Args:
+      name: The test's name.
+      tags: Further tags.
+      deps: Further libraries.
+      **kwargs: As in gtest.
+    """
+    gtest(
+        name = name,
+        size = "large",
+        env_inherit = ["HOME", "PATH", "XDG_CACHE_HOME", "http_proxy", "https_proxy"],
+        files = {"workspace": Label("//:WORKSPACE")} | kwargs.pop("files", {}),
+        # Its inputs are the whole checkout, so Bazel must not cache the result.
+        tags = tags + ["exclusive", "external", "local"],
+        deps = deps + [Label("//tests/support:checkout")],
         **kwargs
     )

@@ -38,6 +38,10 @@ TEST(OldSystem, HasCallOnceWithoutThreads) {
   EXPECT_THAT(Execute({Path("emulate"), Program("fully_static")}), Exits(0, ""));
 }
 
+TEST(OldSystem, StartsAThreadInAProgramThatTakesNoLock) {
+  EXPECT_THAT(Execute({Path("emulate"), Program("glibc_2.17")}), Exits(0, "running on 2.17"));
+}
+
 TEST(OldSystem, UnwindsBetweenPrivateRuntimes) {
   EXPECT_EQ(Output({Path("emulate"), Program("catcher")}),
             "library cleaned up\ncaught from the library\n");

@@ -1,5 +1,7 @@
 // Inspects the toolchain's outputs with readelf.
 
+#include <algorithm>
+#include <cstring>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -78,6 +80,20 @@ TEST(Outputs, HaveTheSymbolsOfTheirMode) {
 TEST(Outputs, UnwindOnThisSystemToo) {
   EXPECT_THAT(Execute({Program("catcher")}), Exits(0, "caught from the library"));
   EXPECT_THAT(Execute({Program("catcher"), "cancel"}), Exits(0, "thread cleaned up"));
+}
+
+TEST(Glibc, SetsTheHeadersAndTheCeiling) {
+  for (const auto& [glibc, newest] :
+       {std::pair("2.17", "GLIBC_2.17"), {"2.28", "GLIBC_2.28"}, {"2.34", "GLIBC_2.34"}}) {
+    const std::string name = std::string("glibc_") + glibc;
+    std::vector<std::string> versions = Split(Readelf("--version-info", name));
+    std::erase_if(versions, [](const std::string& word) { return !word.starts_with("GLIBC_"); });
+    EXPECT_EQ(std::ranges::max(versions,
+                               [](const std::string& a, const std::string& b) {
+                                 return strverscmp(a.c_str(), b.c_str()) < 0;
+                               }),
+              newest);
+  }
 }
 
 TEST(Link, TakesMoreArgumentsThanACommandCan) {

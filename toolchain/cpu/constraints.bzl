@@ -4,20 +4,21 @@ A setting lists one value for each feature. So where one CPU's features hold
 another's, Bazel sees its setting as the more specific and select() takes it.
 """
 
-def constraints(features, name = None):
-    """Lists the constraint values of an x86-64 CPU.
+def constraints(features, name = None, architecture = "x86_64"):
+    """Lists the constraint values of a CPU.
 
     Args:
       features: Its features.
       name: A name from the CPU table, "custom", or None to match any name.
+      architecture: x86_64 or aarch64.
 
     Returns:
       Labels.
     """
     names = ["with_" + feature for feature in features] + (["named_" + name] if name else [])
-    return [Label("@platforms//cpu:x86_64")] + [Label("//toolchain/cpu/internal:" + name) for name in names]
+    return [Label("@platforms//cpu:" + architecture)] + [Label("//toolchain/cpu/internal:" + name) for name in names]
 
-def cpu_platform(name, cpu, features, origin = "table", **kwargs):
+def cpu_platform(name, cpu, features, origin = "table", architecture = "x86_64", **kwargs):
     """Defines the platform of Linux on a CPU.
 
     Args:
@@ -25,11 +26,12 @@ def cpu_platform(name, cpu, features, origin = "table", **kwargs):
       cpu: A name from the CPU table, or "custom".
       features: The CPU's features.
       origin: Where its flags come from: "table", "env" or "native".
+      architecture: x86_64 or aarch64.
       **kwargs: Common attributes.
     """
     native.platform(
         name = name,
-        constraint_values = constraints(features, cpu) + [
+        constraint_values = constraints(features, cpu, architecture) + [
             Label("@platforms//os:linux"),
             Label("//toolchain/cpu/internal:from_" + origin),
         ],

@@ -2,7 +2,7 @@
 
 load(":features.bzl", "FEATURES", "identifier", "mask", "with_implied")
 load(":names.bzl", "spellings")
-load(":table.bzl", "ALIASES", "CPUS", "NAMES")
+load(":table.bzl", "ALIASES", "ARM_CPUS", "CPUS", "NAMES")
 
 def _list_macro(name, rows):
     return " \\\n".join(["#define %s(X)" % name] + ["  X(%s)" % row for row in rows])
@@ -33,7 +33,7 @@ def _header():
 def _bazelrc():
     return ["# Generated from toolchain/cpu/table.bzl. //tests/toolchain/cpu:configs_test says how to update it."] + [
         "common:%s --platforms=//toolchain/platforms:%s" % (spelling, cpu)
-        for name, cpu in (NAMES | {"native": "native"}).items()
+        for name, cpu in (NAMES | {name: name for name in ARM_CPUS.keys() + ["native"]}).items()
         for spelling in spellings(name)
     ]
 

@@ -63,16 +63,36 @@ CPUS = {
     "znver5": _cpu("amd", "EPYC-Milan", _ZEN4 + ["avxvnni"], ["avx512vp2intersect"]),
 }
 
+def _arm_cpu(vendor, qemu, mcpu, features):
+    """Describes an Arm CPU. Its features serve select() alone: nothing checks them at run time."""
+    return struct(vendor = vendor, qemu = qemu, mcpu = mcpu, features = features)
+
+_NEOVERSE_N1 = ["crc32", "lse", "dotprod"]
+
+ARM_FEATURES = _NEOVERSE_N1 + ["sve", "bf16", "i8mm"]
+
+ARM_CPUS = {
+    "armv8-a": _arm_cpu("", "cortex-a53", "generic", []),
+    "neoverse-n1": _arm_cpu("arm", "neoverse-n1", "neoverse-n1", _NEOVERSE_N1),
+    "neoverse-v1": _arm_cpu("arm", "neoverse-v1", "neoverse-v1", ARM_FEATURES),
+}
+
 # Clang refuses prescott for 64-bit code; nocona is its 64-bit form.
 ALIASES = {"prescott": "nocona"}
 
-# Every accepted name, with the CPU that it stands for.
+# Every accepted name of an x86-64 CPU, with the CPU that it stands for.
 NAMES = {name: name for name in CPUS} | ALIASES
 
 BASELINE = "x86-64"
 
+ARM_BASELINE = "armv8-a"
+
 _BY_SQUASHED_NAME = {squash(name): cpu for name, cpu in NAMES.items()}
 
 def find_cpu(text):
-    """Returns the table's name for a CPU as someone typed it, or None."""
+    """Returns the table's name for an x86-64 CPU as someone typed it, or None."""
     return _BY_SQUASHED_NAME.get(squash(text))
+
+def find_arm_cpu(text):
+    """The same for an Arm CPU."""
+    return {squash(name): name for name in ARM_CPUS}.get(squash(text))

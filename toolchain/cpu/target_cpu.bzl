@@ -1,19 +1,16 @@
 """Works out the architecture flags of a configuration."""
 
 load(":features.bzl", "FEATURES")
-load(":names.bzl", "squash")
-load(":table.bzl", "BASELINE", "CPUS", "find_cpu")
+load(":table.bzl", "ARM_CPUS", "BASELINE", "find_arm_cpu", "find_cpu")
 
 CpuInfo = provider(
     doc = "A CPU to build for.",
     fields = {
         "cpu": "Its name in the CPU table, or `custom`.",
-        "features": "The features that its code requires.",
+        "features": "The x86-64 features that its code requires; none for Arm.",
         "flags": "Clang's flags for it, never with `native` in them.",
     },
 )
-
-_TuneInfo = provider(doc = "The value of //toolchain:tune.", fields = ["text"])
 
 def _cpu_info_impl(ctx):
     return [CpuInfo(cpu = ctx.attr.cpu, features = ctx.attr.required_features, flags = ctx.attr.flags)]
@@ -27,42 +24,13 @@ cpu_info = rule(
     },
 )
 
-def _tune_flag_impl(ctx):
-    return [_TuneInfo(text = ctx.build_setting_value)]
-
-tune_flag = rule(implementation = _tune_flag_impl, build_setting = config.string(flag = True))
-
-def _tune_name(ctx):
-    text = ctx.attr.flag[_TuneInfo].text
-
-    # Starlark flags carry over to the tools that run during the build, and
-    # Bazel 7 tells a rule that it is building one only by its output folder.
-    if "-exec" in ctx.bin_dir.path:
-        return ""
-    if squash(text) in ["", "generic", "native"]:
-        return squash(text)
-    cpu = find_cpu(text)
-    if not cpu:
-        fail("--@marchkit//toolchain:tune=%r names no CPU. Use generic, native or one of: %s." % (text, ", ".join(CPUS)))
-
-    # Clang has no tuning for a level.
-    return cpu if CPUS[cpu].vendor else "generic"
-
-def _effective_tune_impl(ctx):
-    return [config_common.FeatureFlagInfo(value = _tune_name(ctx))]
-
-effective_tune = rule(
-    doc = "The tune flag as Clang spells it, in a form that a config_setting can match.",
-    implementation = _effective_tune_impl,
-    attrs = {"flag": attr.label(providers = [_TuneInfo])},
-)
-
 def _refuse_global_flag(option, flag):
     key, _, value = flag.partition("=")
+    cpu = "native" if value == "native" else find_cpu(value) or find_arm_cpu(value)
     if flag == "-mtune=native":
         fix = "--@marchkit//toolchain:tune=native"
-    elif key == "-march" and (find_cpu(value) or value == "native"):
-        fix = "--config={0}, which is --platforms=@marchkit//toolchain/platforms:{0}".format(find_cpu(value) or value)
+    elif key in ["-march", "-mcpu"] and cpu:
+        fix = "--config={0}, which is --platforms=@marchkit//toolchain/platforms:{0}".format(cpu)
     elif key in ["-march", "-mcpu"] or (flag.startswith("-m") and flag[2:].removeprefix("no-") in FEATURES):
         fix = "a CPU's --config, or put the flag in MARCHKIT_BUILD_ARCH_FLAGS"
     else:
@@ -81,6 +49,8 @@ def _target_cpu_impl(ctx):
 
     info = ctx.attr.cpu[CpuInfo]
     tune = ctx.attr.tune[config_common.FeatureFlagInfo].value
+    if tune not in ["", "generic"] and (tune in ARM_CPUS) != (info.cpu in ARM_CPUS):
+        fail("--@marchkit//toolchain:tune=%s is for another architecture than %s. Drop it, or name a CPU of the same kind." % (tune, info.cpu))
     if tune == "native":
         tune = ctx.attr.native_cpu[CpuInfo].flags[0].removeprefix("-march=")
     return [CpuInfo(cpu = info.cpu, features = info.features, flags = info.flags + (["-mtune=" + tune] if tune else []))]

@@ -1,6 +1,6 @@
 """Builds part of a dependency graph for a CPU of its own."""
 
-load(":table.bzl", "CPUS")
+load(":table.bzl", "ARM_CPUS", "CPUS")
 
 def _cpu_transition_impl(_settings, attr):
     return {"//command_line_option:platforms": str(Label("//toolchain/platforms:" + attr.cpu))}
@@ -20,7 +20,7 @@ built_for_cpu = rule(
     doc = "A program or shared library, built for `cpu` whatever the configuration's CPU is.",
     implementation = _built_for_cpu_impl,
     attrs = {
-        "cpu": attr.string(mandatory = True, values = CPUS.keys() + ["native"]),
+        "cpu": attr.string(mandatory = True, values = CPUS.keys() + ARM_CPUS.keys() + ["native"]),
         "target": attr.label(mandatory = True, allow_single_file = True, cfg = cpu_transition),
     },
     executable = True,

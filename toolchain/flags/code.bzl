@@ -2,7 +2,7 @@
 
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
-load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "PREPROCESS", "flags")
+load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "LTO_BACKEND", "PREPROCESS", "flags")
 
 LANGUAGE = feature(
     name = "marchkit_language",
@@ -29,7 +29,7 @@ REPRODUCIBLE = feature(
     name = "marchkit_reproducible",
     enabled = True,
     flag_sets = [
-        flags(COMPILE, ["-ffile-compilation-dir=."]),
+        flags(COMPILE + LTO_BACKEND, ["-ffile-compilation-dir=."]),
         flags(PREPROCESS, ["-Wno-builtin-macro-redefined"] + [
             '-D__%s__="redacted"' % name
             for name in ["DATE", "TIME", "TIMESTAMP"]
@@ -47,7 +47,8 @@ MODES = [
     feature(
         name = "opt",
         flag_sets = [
-            flags(PREPROCESS, ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections"]),
+            flags(PREPROCESS + LTO_BACKEND, ["-O2", "-ffunction-sections", "-fdata-sections"]),
+            flags(PREPROCESS, ["-DNDEBUG"]),
             flags(LINK, ["-Wl,--gc-sections"]),
         ],
     ),

@@ -1,7 +1,7 @@
 """The flags that link against the baseline."""
 
-load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set")
-load(":actions.bzl", "LINK", "flags")
+load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
+load(":actions.bzl", "LINK", "flags", "for_each")
 
 LINKER = feature(
     name = "marchkit_linker",
@@ -14,22 +14,15 @@ LINKER = feature(
 USER_LINK_FLAGS = feature(
     name = "user_link_flags",
     enabled = True,
-    flag_sets = [flag_set(
-        actions = LINK,
-        flag_groups = [flag_group(
-            flags = ["%{user_link_flags}"],
-            iterate_over = "user_link_flags",
-            expand_if_available = "user_link_flags",
-        )],
-    )],
+    flag_sets = [for_each(LINK, "user_link_flags", ["%{user_link_flags}"])],
 )
 
 RUNTIME_LIBRARIES = feature(
     name = "marchkit_runtime_libraries",
     enabled = True,
     flag_sets = [flags(LINK, [
-        # The C++ runtime is static and exports nothing, so it cannot meet the system's.
-        "-l:libstdc++.a",
+        # The sysroot has only a static C++ runtime. It exports nothing, so it cannot meet the system's.
+        "-lstdc++",
         "-static-libgcc",
         "-Wl,--exclude-libs=libstdc++.a:libstdc++exp.a:libstdc++fs.a:libgcc.a:libgcc_eh.a",
         # These became part of libc in glibc 2.34, so new code does not ask for them.

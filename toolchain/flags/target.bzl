@@ -1,29 +1,31 @@
 """The flags that say what to build for, and keep the host out of it."""
 
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
-load("//toolchain/repositories:sysroot.bzl", "TRIPLE")
-load(":actions.bzl", "COMPILE", "LINK", "flags")
+load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "LTO_BACKEND", "flags")
 
-DRIVER_FLAGS = [
-    "--target=" + TRIPLE,
+BAZEL_ONLY_FLAGS = [
     # A configuration file could add a sysroot and an rpath.
     "--no-default-config",
     # Keeps the paths in dependency files relative, through the sandbox's links.
     "-no-canonical-prefixes",
 ]
 
-def target_feature(gcc, architecture_flags):
+def driver_flags(sysroot):
+    return ["--target=" + sysroot.triple] + BAZEL_ONLY_FLAGS
+
+def target_feature(sysroot, architecture_flags, cxx11_abi):
     """Returns the feature that selects the target.
 
     Args:
-      gcc: The folder of the C++ runtime.
+      sysroot: A SysrootInfo.
       architecture_flags: -march and the like.
+      cxx11_abi: False for libstdc++'s old strings.
     """
     return feature(
         name = "marchkit_target",
         enabled = True,
         flag_sets = [
-            flags(COMPILE + LINK, DRIVER_FLAGS + ["--gcc-install-dir=" + gcc]),
-            flags(COMPILE, architecture_flags),
-        ],
+            flags(COMPILE + LTO_BACKEND + LINK, driver_flags(sysroot) + ["--gcc-install-dir=" + sysroot.gcc]),
+            flags(COMPILE + LTO_BACKEND, architecture_flags),
+        ] + ([] if cxx11_abi else [flags(COMPILE_CXX, ["-D_GLIBCXX_USE_CXX11_ABI=0"])]),
     )

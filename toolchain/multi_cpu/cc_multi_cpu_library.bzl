@@ -4,7 +4,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolcha
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/cpu:features.bzl", "FEATURES", "macro", "mask")
-load("//toolchain/cpu:table.bzl", "CPUS", "find_cpu")
+load("//toolchain/cpu:table.bzl", "ARM_CPUS", "CPUS", "find_arm_cpu", "find_cpu")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 
 _VariantInfo = provider(doc = "What a configuration makes of the attributes.", fields = ["copts", "cpu", "srcs", "toolchain"])
@@ -66,7 +66,9 @@ def _features(ctx, toolchain):
         ctx = ctx,
         cc_toolchain = toolchain,
         requested_features = ctx.features,
-        unsupported_features = ctx.disabled_features,
+        # Link-time optimisation could move code between variants, and the one
+        # object that they become has no way to name their .dwo files.
+        unsupported_features = ctx.disabled_features + ["per_object_debug_info", "thin_lto"],
     )
 
 def _compile(ctx, suffix, variant):
@@ -77,11 +79,10 @@ def _compile(ctx, suffix, variant):
         actions = ctx.actions,
         feature_configuration = _features(ctx, variant.toolchain),
         cc_toolchain = variant.toolchain,
-        srcs = sources + [_probe(ctx, name, sources)],
+        srcs = sources + ([] if variant.cpu.cpu in ARM_CPUS else [_probe(ctx, name, sources)]),
         private_hdrs = [file for file in variant.srcs if file.extension in _HEADERS] + ctx.files.hdrs,
         compilation_contexts = [dep[CcInfo].compilation_context for dep in ctx.attr.deps],
-        # Link-time optimisation could move code between variants. The sections
-        # show `combine` what refers to what.
+        # The sections show `combine` what refers to what.
         user_compile_flags = variant.copts + ["-fno-lto", "-ffunction-sections", "-fdata-sections"],
         disallow_nopic_outputs = True,
     )
@@ -115,7 +116,10 @@ def _combine(ctx, toolchain):
 
 def _library_impl(ctx):
     toolchain = find_cc_toolchain(ctx)
-    objects = depset([_combine(ctx, toolchain)])
+    floor = ctx.attr.floor[_VariantInfo]
+
+    # Arm has no dispatch, so there it is a plain library.
+    objects = depset(_compile(ctx, floor.cpu.cpu, floor) if floor.cpu.cpu in ARM_CPUS else [_combine(ctx, toolchain)])
     deps = [dep[CcInfo] for dep in ctx.attr.deps]
     linking_context, outputs = cc_common.create_linking_context_from_compilation_outputs(
         name = ctx.label.name,
@@ -127,20 +131,25 @@ def _library_impl(ctx):
         alwayslink = ctx.attr.alwayslink,
         disallow_dynamic_library = True,
     )
-    headers = cc_common.create_compilation_context(
-        headers = depset(ctx.files.hdrs),
-        quote_includes = depset([ctx.label.workspace_root or ".", (ctx.bin_dir.path + "/" + ctx.label.workspace_root).rstrip("/")]),
+    headers, _ = cc_common.compile(
+        name = ctx.label.name,
+        actions = ctx.actions,
+        feature_configuration = _features(ctx, toolchain),
+        cc_toolchain = toolchain,
+        public_hdrs = ctx.files.hdrs,
+        compilation_contexts = [info.compilation_context for info in deps],
     )
     library = outputs.library_to_link
     return [
         DefaultInfo(
             files = depset([library.pic_static_library or library.static_library]),
-            runfiles = ctx.runfiles().merge_all([dep.default_runfiles for dep in ctx.attr.deps]),
+            runfiles = ctx.runfiles().merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
         ),
         CcInfo(
-            compilation_context = cc_common.merge_compilation_contexts(compilation_contexts = [headers] + [info.compilation_context for info in deps]),
+            compilation_context = headers,
             linking_context = linking_context,
         ),
+        coverage_common.instrumented_files_info(ctx, source_attributes = ["floor", "hdrs", "variants"], dependency_attributes = ["deps"]),
     ]
 
 _cc_multi_cpu_library = rule(
@@ -189,6 +198,8 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
         if not function.replace("_", "a").isalnum() or function[0].isdigit():
             fail("%s: %r in `functions` is not a C name. Declare the function extern \"C\", and give its name alone." % (label, function))
     for cpu in cpus:
+        if find_arm_cpu(cpu):
+            fail("%s: %r in `cpus` is an Arm CPU, and variants are for x86-64 only. Leave it out: an Arm build gets the floor." % (label, cpu))
         if not find_cpu(cpu):
             fail("%s: %r in `cpus` names no CPU. Use any of: %s." % (label, cpu, ", ".join(CPUS)))
 

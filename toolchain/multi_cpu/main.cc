@@ -4,15 +4,10 @@
 // are the entry points and the data that stays single. cc_multi_cpu_library.bzl
 // writes the plan.
 
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
-#include <filesystem>
 #include <fstream>
+#include <iomanip>
 #include <iostream>
 #include <sstream>
 #include <string>
@@ -21,6 +16,8 @@
 
 #include "toolchain/multi_cpu/glue.h"
 #include "toolchain/multi_cpu/sharing.h"
+#include "toolchain/support/files.h"
+#include "toolchain/support/workshop.h"
 
 namespace marchkit::multi_cpu {
 namespace {
@@ -35,7 +32,7 @@ struct Plan {
 };
 
 void AddWords(const std::string& path, std::set<std::string>& words) {
-  std::string text = (std::ostringstream() << std::ifstream(path).rdbuf()).str();
+  std::string text = support::ReadFile(path);
   std::ranges::replace_if(
       text, [](unsigned char c) { return std::isalnum(c) == 0 && c != '_'; }, ' ');
   std::istringstream stream(text);
@@ -56,49 +53,6 @@ Plan ReadPlan(const char* path) {
   }
   return plan;
 }
-
-// Runs LLVM's tools on files in a folder of its own.
-class Workshop {
- public:
-  Workshop(std::string bin, std::string folder) : bin_(std::move(bin)), folder_(std::move(folder)) {
-    std::filesystem::create_directories(folder_);
-  }
-  Workshop(const Workshop&) = delete;
-  Workshop& operator=(const Workshop&) = delete;
-  ~Workshop() { std::filesystem::remove_all(folder_); }
-
-  std::string Path(const std::string& name) const { return folder_ + "/" + name; }
-
-  std::string Write(const std::string& name, const std::string& text) const {
-    if (!(std::ofstream(Path(name)) << text << std::flush)) Fail("cannot write " + Path(name));
-    return Path(name);
-  }
-
-  std::string Read(const std::string& name) const {
-    return (std::ostringstream() << std::ifstream(Path(name), std::ios::binary).rdbuf()).str();
-  }
-
-  void Run(std::vector<std::string> command) const {
-    command[0] = bin_ + "/" + command[0];
-    std::vector<char*> argv;
-    for (std::string& word : command) argv.push_back(word.data());
-    argv.push_back(nullptr);
-    pid_t child = 0;
-    int status = 1;
-    if (posix_spawn(&child, argv[0], nullptr, nullptr, argv.data(), environ) == 0)
-      waitpid(child, &status, 0);
-    if (status != 0) Fail(command[0] + " failed");
-  }
-
- private:
-  [[noreturn]] static void Fail(const std::string& message) {
-    std::cerr << "combine: " << message << '\n';
-    std::exit(1);
-  }
-
-  std::string bin_;
-  std::string folder_;
-};
 
 std::vector<std::string> CheckPlan(const Plan& plan, const std::vector<Variant>& variants) {
   std::vector<std::string> problems;
@@ -122,7 +76,7 @@ std::vector<std::string> CheckPlan(const Plan& plan, const std::vector<Variant>&
   return problems;
 }
 
-int Combine(const Workshop& workshop, const Plan& plan, const std::string& output) {
+int Combine(const support::Workshop& workshop, const Plan& plan, const std::string& output) {
   // Without their groups, inline functions are no longer merged with other files' copies.
   std::vector<Variant> variants;
   for (const auto& [cpu, objects] : plan.objects) {
@@ -173,6 +127,6 @@ int main(int argc, char** argv) {
     std::cerr << "usage: combine LLVM_BIN PLAN OUTPUT\n";
     return 2;
   }
-  const marchkit::multi_cpu::Workshop workshop(argv[1], std::string(argv[3]) + ".parts");
-  return Combine(workshop, marchkit::multi_cpu::ReadPlan(argv[2]), argv[3]);
+  const marchkit::support::Workshop workshop(argv[1], std::string(argv[3]) + ".parts");
+  return marchkit::multi_cpu::Combine(workshop, marchkit::multi_cpu::ReadPlan(argv[2]), argv[3]);
 }

@@ -34,7 +34,9 @@ bool DescribesPrivateClass(const std::string& symbol, const std::set<std::string
 }
 
 bool IsCandidate(const ObjectFile& object, const Symbol& symbol) {
-  return symbol.binding == STB_WEAK && !object.SectionOf(symbol).is_code();
+  // Each copy of an inline function counts into a profile record of its own.
+  const Section& section = object.SectionOf(symbol);
+  return symbol.binding == STB_WEAK && !section.is_code() && !section.name.starts_with("__llvm_");
 }
 
 // For each section, a variable of the variant's own that it leads to, or 0.
@@ -67,8 +69,9 @@ void FindUngatedCode(const ObjectFile& object, const std::vector<size_t>& code, 
   }
   for (size_t i = 0; i < code.size(); ++i) {
     const Section& section = object.sections()[i];
-    const bool is_list = section.name == ".preinit_array" ||
-                         (!section.name.starts_with('.') && !section.name.starts_with("__"));
+    const bool is_tools = section.name.starts_with("__") || section.name == "asan_globals";
+    const bool is_list =
+        section.name == ".preinit_array" || (!section.name.starts_with('.') && !is_tools);
     if (code[i] == 0 || section.is_code() || !is_list) continue;
     sharing.problems.push_back(
         "the section " + section.name +

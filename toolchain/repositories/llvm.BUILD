@@ -1,8 +1,9 @@
 load("@marchkit//toolchain:clang_toolchain.bzl", "clang_toolchain")
+load("@rules_cc//cc:cc_import.bzl", "cc_import")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(glob(["bin/*"]))
+exports_files(glob(["bin/*"]) + ["openmp/libomp.so"])
 
 # Every tool needs these.
 filegroup(
@@ -15,8 +16,14 @@ filegroup(
     srcs = glob(["bin/*"]) + [":libraries"],
 )
 
+cc_import(
+    name = "openmp",
+    shared_library = "openmp/libomp.so",
+    target_compatible_with = ["@platforms//cpu:x86_64"],
+)
+
 # Bazel looks for a toolchain's programs below the package that defines it.
 clang_toolchain(
     name = "cc_toolchain",
-    builtin_headers = "lib/clang/{major}/include",
+    resources = "lib/clang/{major}",
 )

@@ -1,8 +1,8 @@
-"""Clang, lld and LLVM's binary tools, with the libraries that they load."""
+"""Clang, lld, LLVM's binary tools and run-time libraries."""
 
 load("//third_party:clients.bzl", "conda_prefix", "copy", "run")
 
-_LLVM_TOOLS = ["ar", "cov", "dwp", "nm", "objcopy", "objdump", "profdata", "readelf", "strip"]
+_LLVM_TOOLS = ["ar", "cov", "cxxfilt", "dwp", "nm", "objcopy", "objdump", "profdata", "readelf", "strip", "symbolizer"]
 
 # Everything that the tools load but glibc, by soname. There is no lib*.so among
 # them, so a user's link cannot pick up a library that was meant for the host.
@@ -20,24 +20,36 @@ LLVM_LIBRARIES = [
 # Every file costs every compile a link in its sandbox. These are Clang's headers
 # for other architectures, other systems and GPUs.
 _FOREIGN_HEADERS = tuple((
-    "__clang_ altivec amdgpu andes arm builtins.h cuda gpu hexagon htm hvx larch lasx llvm_ lsx " +
-    "msa nvptx opencl openmp ppc riscv s390 sifive vecintrin velintrin wasm yvals zos"
+    "__clang_ altivec amdgpu andes builtins.h cuda gpu hexagon htm hvx larch lasx llvm_ lsx " +
+    "msa nvptx opencl openmp orc ppc riscv s390 sifive vecintrin velintrin wasm xray yvals zos"
 ).split(" "))
 
-def _is_useful_header(path):
-    # omp.h is a link into a package that the lock does not hold.
-    return path.exists and not path.basename.startswith(_FOREIGN_HEADERS)
+# The sanitizers that work with an uninstrumented libstdc++, libFuzzer, and profiling.
+_RUNTIMES = tuple(["libclang_rt." + name for name in ["asan", "fuzzer", "lsan", "profile", "tsan", "ubsan"]])
+
+def _copy_resources(repository_ctx, resources):
+    folder = "lib/clang/" + resources.basename
+    headers = resources.get_child("include").readdir(watch = "no")
+    copy(repository_ctx, [path for path in headers if not path.basename.startswith(_FOREIGN_HEADERS)], folder + "/include")
+    runtimes = [path for path in resources.get_child("lib/linux").readdir(watch = "no") if path.basename.startswith(_RUNTIMES)]
+    copy(repository_ctx, runtimes, folder + "/lib/linux")
+
+    # Their debug information would be copied into every program.
+    archives = ["%s/lib/linux/%s" % (folder, path.basename) for path in runtimes if path.basename.endswith(".a")]
+    run(repository_ctx, "bin/llvm-strip", "--strip-debug", *archives)
 
 def _llvm_repository_impl(repository_ctx):
     prefix = conda_prefix(repository_ctx, repository_ctx.attr.lock)
+    if not prefix.get_child("bin/ld.lld").exists or not prefix.get_child("lib/libomp.so").exists:
+        fail("%s does not lock all of LLVM. Write it with marchkit's third_party/conda/lock_llvm.sh." % repository_ctx.attr.lock)
     resources = prefix.get_child("lib/clang").readdir(watch = "no")[0]
     major = resources.basename
     copy(repository_ctx, [prefix.get_child("lib", name.format(major = major)) for name in LLVM_LIBRARIES], "lib")
-    headers = [path for path in resources.get_child("include").readdir(watch = "no") if _is_useful_header(path)]
-    copy(repository_ctx, headers, "lib/clang/%s/include" % major)
+    copy(repository_ctx, [prefix.get_child("lib/libomp.so")], "openmp")
     copy(repository_ctx, [prefix.get_child("bin/ld.lld")], "bin")
     for tool in ["clang"] + ["llvm-" + name for name in _LLVM_TOOLS]:
         run(repository_ctx, "cp", prefix.get_child("bin/%s-%s" % (tool, major)), "bin/" + tool)
+    _copy_resources(repository_ctx, resources)
     repository_ctx.template("BUILD.bazel", Label(":llvm.BUILD"), {"{major}": major}, executable = False)
 
 llvm_repository = repository_rule(

@@ -1,12 +1,31 @@
 """The repositories of the toolchain."""
 
+load("//third_party:conda_files.bzl", "conda_files")
+load("//toolchain/sysroot:table.bzl", "SYSROOTS")
 load(":llvm.bzl", "llvm_repository")
 load(":probed_cpu.bzl", "probed_cpu")
 load(":sysroot.bzl", "sysroot_repository")
 
-def toolchain_repositories():
-    """Defines the repositories. Each is fetched only when a build needs it."""
-    llvm_repository(name = "marchkit_llvm", lock = Label("//third_party:conda/llvm.lock"))
-    sysroot_repository(name = "marchkit_sysroot", lock = Label("//third_party:conda/sysroot.lock"))
+def toolchain_repositories(llvm_lock):
+    """Defines the repositories. Each is fetched only when a build needs it.
+
+    Args:
+      llvm_lock: The label of LLVM's lock, or None for the default.
+    """
+    llvm_repository(name = "marchkit_llvm", lock = llvm_lock or Label("//third_party:conda/llvm21.lock"))
+    for sysroot in SYSROOTS:
+        sysroot_repository(
+            name = "marchkit_sysroot_" + sysroot.name,
+            architecture = sysroot.architecture,
+            glibc = sysroot.glibc,
+            lock = Label("//third_party:conda/sysroot-%s.lock" % sysroot.name),
+        )
+
+    # GCC 4.8.5's libraries, as on the oldest systems.
+    conda_files(
+        name = "marchkit_old_runtime",
+        lock = Label("//third_party:conda/old_runtime.lock"),
+        files = ["lib/libgcc_s.so.1", "lib/libstdc++.so.6"],
+    )
     probed_cpu(name = "marchkit_env_cpu", origin = "env")
     probed_cpu(name = "marchkit_native_cpu", origin = "native")

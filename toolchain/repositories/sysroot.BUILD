@@ -1,30 +1,38 @@
+load("@marchkit//toolchain/sysroot:info.bzl", "sysroot_info")
+
 package(default_visibility = ["//visibility:public"])
 
+sysroot_info(
+    name = "sysroot",
+    architecture = "{architecture}",
+    gcc = "{gcc}",
+    glibc = "{glibc}",
+)
+
+# Clang recognises GCC's folder by crtbegin.o, even when it only compiles.
 filegroup(
     name = "headers",
     srcs = glob([
         "usr/include/**",
         "{gcc}/include/**",
-    ]) + [":gcc_marker"],
-)
-
-filegroup(
-    name = "link_files",
-    srcs = glob([
-        "lib64/*",
-        "usr/lib64/*",
-        "{gcc}/*",
-    ]),
-)
-
-# Clang recognises GCC's folder by this file, even when it only compiles.
-filegroup(
-    name = "gcc_marker",
-    srcs = ["{gcc}/crtbegin.o"],
+    ]) + ["{gcc}/crtbegin.o"],
 )
 
 # The loader and the libraries that a program finds on the oldest systems.
 filegroup(
     name = "runtime",
-    srcs = glob(["lib64/*"]),
+    srcs = glob(["lib*/*"]),
+)
+
+filegroup(
+    name = "link_files",
+    srcs = glob([
+        "usr/lib64/*",
+        "{gcc}/*",
+    ]) + [":runtime"],
+)
+
+filegroup(
+    name = "cxx_archive",
+    srcs = ["{gcc}/libstdc++.a"],
 )

@@ -1,13 +1,14 @@
 """`marchkit audit` as a Bazel test."""
 
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
+load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 load("//tools/release:archive.bzl", "ReleaseInfo")
 
 def _quote(word):
     return "'%s'" % word.replace("'", "'\\''")
 
 def _audited_files(ctx, target):
-    files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target.files.to_list()
+    files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target[DefaultInfo].files.to_list()
     if not files:
         fail("%s: %s builds no file to audit. Name a program or library that uses it." % (ctx.label, target.label))
     return files
@@ -18,7 +19,12 @@ def _own_cpu(ctx):
 
 def _portability_test_impl(ctx):
     files = [file for target in ctx.attr.targets for file in _audited_files(ctx, target)]
-    command = [ctx.executable._marchkit.short_path, "audit", "--cpu=" + (ctx.attr.cpu or _own_cpu(ctx)), "--abi=" + (ctx.attr.abi or "baseline")]
+    sysroot = ctx.attr._sysroot[SysrootInfo]
+    command = [ctx.executable._marchkit.short_path, "audit", "--abi=" + (ctx.attr.abi or sysroot.abi)]
+
+    # The auditor decodes only x86-64.
+    if ctx.attr.cpu or sysroot.architecture == "x86_64":
+        command.append("--cpu=" + (ctx.attr.cpu or _own_cpu(ctx)))
     command += ["--allow=" + pattern for pattern in ctx.attr.allow]
     command += ["--allow-file=" + file.short_path for file in ctx.files.allow_files]
     command += ["./" + file.short_path for file in files]
@@ -27,7 +33,7 @@ def _portability_test_impl(ctx):
 
     # The targets' runfiles hold the shared libraries that they load.
     runfiles = ctx.runfiles(files + ctx.files.allow_files + [ctx.executable._marchkit])
-    return [DefaultInfo(executable = script, runfiles = runfiles.merge_all([target.default_runfiles for target in ctx.attr.targets]))]
+    return [DefaultInfo(executable = script, runfiles = runfiles.merge_all([target[DefaultInfo].default_runfiles for target in ctx.attr.targets]))]
 
 portability_test = rule(
     doc = "Fails when a target needs more than a CPU and an ABI offer.",
@@ -41,6 +47,7 @@ portability_test = rule(
         "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
         # Built for the baseline, so that it audits code that this machine cannot run.
         "_marchkit": attr.label(default = "//tools/marchkit", executable = True, cfg = "exec"),
+        "_sysroot": attr.label(default = "//toolchain/sysroot"),
     },
     test = True,
 )

@@ -1,7 +1,7 @@
 package(default_visibility = ["//visibility:public"])
 
 QEMU = glob(
-    ["qemu-x86_64*"],
+    ["qemu-*"],
     allow_empty = True,
 )
 

@@ -4,11 +4,12 @@ load("//third_party:clients.bzl", "DEBIAN_ATTRS", "copy_from_debian")
 
 def _qemu_repository_impl(repository_ctx):
     problem = copy_from_debian(repository_ctx)
-    on_path = problem and (repository_ctx.which("qemu-x86_64") or repository_ctx.which("qemu-x86_64-static"))
+    name = repository_ctx.attr.debian_member.rpartition("/")[2]
+    on_path = problem and (repository_ctx.which(name) or repository_ctx.which(name + "-static"))
     if on_path:
-        repository_ctx.symlink(on_path, "qemu-x86_64")
+        repository_ctx.symlink(on_path, name)
     elif problem:
-        print("\n" + problem + "There is no qemu-x86_64 on PATH either, so tests that need it are skipped.")  # buildifier: disable=print
+        print("\n" + problem + "There is no %s on PATH either, so tests that need it are skipped." % name)  # buildifier: disable=print
     repository_ctx.symlink(Label(":qemu.BUILD"), "BUILD.bazel")
 
 qemu_repository = repository_rule(

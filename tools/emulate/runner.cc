@@ -2,6 +2,7 @@
 //
 // emulate.tpl.sh puts four arguments before the user's: QEMU, the folder with
 // the libraries, and the name and features of the configuration's CPU.
+// For an Arm CPU, QEMU's model stands in place of the features.
 
 #include <unistd.h>
 
@@ -50,7 +51,7 @@ bool IsElf(const char* path) {
 
 const marchkit_cpu_model& FindCpu(const char* text) {
   if (const marchkit_cpu_model* model = marchkit_cpu_find(text)) return *model;
-  std::string message = "--cpu names no CPU. Use one of:";
+  std::string message = "--cpu names no CPU of x86-64. Use an Arm CPU's --config, or one of:";
   for (const marchkit_cpu_model& model : marchkit_cpu_models) (message += ' ') += model.name;
   Fail(message);
 }
@@ -83,17 +84,20 @@ int main(int argc, char** argv) {
   const std::string root = argv[2];
   std::string name = argv[3];
   marchkit_features features = std::strtoull(argv[4], nullptr, 16);
+  const bool is_arm = !std::string_view(argv[4]).starts_with("0x");
   std::optional<std::string> qemu_cpu;
+  if (is_arm) qemu_cpu = argv[4];
 
   char** program = argv + 5;
   for (; *program != nullptr && **program == '-'; ++program) {
     const std::string_view option = *program;
     if (option.starts_with("--cpu=")) {
+      if (is_arm) Fail("--cpu chooses among x86-64 CPUs. For Arm, use the CPU's --config.");
       const marchkit_cpu_model& model = FindCpu(std::strchr(*program, '=') + 1);
       name = model.name;
       features = model.features;
     } else if (option.starts_with("--qemu-cpu=")) {
-      qemu_cpu = std::string(std::strchr(*program, '=') + 1) + ",check=off";
+      qemu_cpu = std::string(std::strchr(*program, '=') + 1) + (is_arm ? "" : ",check=off");
     } else if (option == "--help") {
       return std::puts(kUsage) < 0 ? kCannotRun : 0;
     } else {

@@ -1,5 +1,7 @@
 // Holds the CPU table against Clang, and the manual against the table.
 
+#include <algorithm>
+#include <map>
 #include <set>
 #include <string>
 #include <vector>
@@ -12,9 +14,10 @@
 namespace marchkit::test {
 namespace {
 
-std::set<std::string> Macros(const std::string& flag) {
+std::set<std::string> Macros(const std::string& flag, const std::string& target = "x86_64") {
   std::set<std::string> names;
-  const std::string text = Output({Path("clang"), flag, "-dM", "-E", "-xc", "/dev/null"});
+  const std::string text =
+      Output({Path("clang"), "--target=" + target, flag, "-dM", "-E", "-xc", "/dev/null"});
   for (const std::string& line : Split(text, "\n")) names.insert(Split(line)[1]);
   return names;
 }
@@ -57,6 +60,20 @@ TEST(Table, ImpliesOnlyWhatClangDoes) {
       if (std::find(feature.begin() + 2, feature.end(), other[0]) != feature.end()) {
         EXPECT_TRUE(macros.contains(other[1])) << feature[0] << " implies " << other[0];
       }
+    }
+  }
+}
+
+TEST(Table, HasClangsFeaturesForEachArmCpu) {
+  const std::map<std::string, std::string> macros = {
+      {"crc32", "CRC32"}, {"lse", "ATOMICS"}, {"dotprod", "DOTPROD"},
+      {"sve", "SVE"},     {"bf16", "BF16"},   {"i8mm", "MATMUL_INT8"}};
+  for (const std::string& row : Split(Variable("ARM_CPUS"))) {
+    const std::vector<std::string> cpu = Split(row, ",");
+    const std::set<std::string> actual = Macros("-mcpu=" + cpu[0], "aarch64");
+    for (const auto& [feature, macro] : macros) {
+      EXPECT_EQ(actual.contains("__ARM_FEATURE_" + macro), std::ranges::count(cpu, feature) == 1)
+          << cpu[0] << ' ' << feature;
     }
   }
 }

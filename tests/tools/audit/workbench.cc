@@ -7,7 +7,7 @@ namespace marchkit::test {
 Result Workbench::Run(const std::string& script) const {
   return Shell(folder_, R"sh(
 PATH="$TEST_SRCDIR/marchkit/tools/marchkit:$TEST_SRCDIR/marchkit_llvm/bin:$PATH"
-sysroot="$TEST_SRCDIR/marchkit_sysroot"
+sysroot="$TEST_SRCDIR/marchkit_sysroot_x86_64-2.17"
 gcc="$(echo "$sysroot"/lib/gcc/*/*)"
 cc() { clang --sysroot="$sysroot" --gcc-install-dir="$gcc" -static-libgcc -fuse-ld=lld -w -O1 -fPIC "$@"; }
 )sh" + script);

@@ -1,0 +1,43 @@
+// Combinations that download or rebuild too much for every run.
+
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/examples/project.h"
+
+namespace marchkit::test {
+namespace {
+
+constexpr char kLlvm22[] = "\"@marchkit//third_party:conda/llvm22.lock\"";
+
+TEST(Llvm22, IsChosenInModuleBazel) {
+  const Project project("bzlmod");
+  EXPECT_THAT(project.Run(R"(echo 'use_extension("@marchkit//:extensions.bzl", "marchkit"))"
+                          ".llvm(lock = " +
+                          std::string(kLlvm22) + ")' >> MODULE.bazel; bazel run :hello"),
+              Exits(0, "Clang 22"));
+  EXPECT_THAT(project.Run("bazel test :cosine_test --features=asan"), Exits(0, "PASSED"));
+}
+
+TEST(Llvm22, PassesTheToolchainsTests) {
+  const Checkout checkout;
+  EXPECT_THAT(checkout.Run("sed -i 's|^marchkit_repositories(|&llvm_lock = " +
+                           std::string(kLlvm22) + R"(|' WORKSPACE
+bazel test //tests/core:core_test //tests/toolchain/{daily:daily,plugin:plugin,arm:arm,multi_cpu:dispatch}_test)"),
+              Exits(0, "5 tests"));
+}
+
+TEST(Arm, PassesAllOfCoresCases) {
+  const Checkout checkout;
+  for (const std::string options :
+       {"--config=armv8-a", "--config=neoverse-v1 --//toolchain:glibc=2.34"}) {
+    EXPECT_THAT(
+        checkout.Run("bazel test --config=emulate --test_timeout=900 //tests/core:core_test " +
+                     options),
+        Exits(0, "PASSED"));
+  }
+}
+
+}  // namespace
+}  // namespace marchkit::test

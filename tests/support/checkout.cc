@@ -1,0 +1,30 @@
+#include "tests/support/checkout.h"
+
+#include <filesystem>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace marchkit::test {
+
+Checkout::Checkout(const std::string& project) : project_(root_ + "/" + project) {
+  const std::string source = std::filesystem::canonical(Path("workspace")).parent_path();
+  EXPECT_THAT(Execute({"bash", "-ec",
+                       "tar -C \"$0\" --exclude=./.git --exclude=./user.bazelrc "
+                       "--exclude='bazel-*' -c . | tar -C $1 -x",
+                       source, root_}),
+              Exits(0, ""));
+  WriteFile(root_ + "/user.bazelrc", "startup --max_idle_secs=120\n");
+}
+
+Checkout::~Checkout() { Run("bazel shutdown; cd $marchkit; bazel shutdown"); }
+
+Result Checkout::Run(const std::string& script) const {
+  return Shell(project_, "marchkit=" + root_ + "; PATH=$marchkit/tools:$PATH\n" + script);
+}
+
+void Checkout::Write(const std::string& path, const std::string& content) const {
+  WriteFile(project_ + "/" + path, content);
+}
+
+}  // namespace marchkit::test

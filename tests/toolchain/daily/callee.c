@@ -1,0 +1,1 @@
+int triple_elsewhere(int x) { return 3 * x; }

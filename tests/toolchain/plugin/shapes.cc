@@ -1,0 +1,18 @@
+#include "tests/toolchain/plugin/shapes.h"
+
+namespace shapes {
+
+Shape::~Shape() = default;
+std::string Shape::Name() const { return "shape"; }
+Secret::~Secret() = default;
+
+template <typename T>
+T Twice(T value) {
+  return value + value;
+}
+template int Twice(int);
+template double Twice(double);
+
+void Throw() { throw Shape(); }
+
+}  // namespace shapes

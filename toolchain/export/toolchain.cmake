@@ -1,0 +1,38 @@
+# marchkit's toolchain for @CPU@ and glibc @GLIBC@. Pass it as -DCMAKE_TOOLCHAIN_FILE.
+
+set(_marchkit "${CMAKE_CURRENT_LIST_DIR}")
+
+# A system name tells CMake that it cannot run what it builds.
+if(NOT "@ARCHITECTURE@" STREQUAL "x86_64")
+  set(CMAKE_SYSTEM_NAME Linux)
+  set(CMAKE_SYSTEM_PROCESSOR @ARCHITECTURE@)
+endif()
+
+set(CMAKE_CXX_COMPILER "${_marchkit}/bin/c++")
+set(CMAKE_C_COMPILER "${_marchkit}/bin/cc")
+set(CMAKE_ASM_COMPILER "${_marchkit}/bin/cc")
+set(CMAKE_LINKER "${_marchkit}/bin/ld.lld" CACHE FILEPATH "")
+foreach(_marchkit_tool ar nm objcopy objdump ranlib readelf strip)
+  string(TOUPPER "CMAKE_${_marchkit_tool}" _marchkit_variable)
+  set(${_marchkit_variable} "${_marchkit}/bin/llvm-${_marchkit_tool}" CACHE FILEPATH "")
+endforeach()
+
+# For link-time optimisation.
+foreach(_marchkit_language C CXX)
+  set(CMAKE_${_marchkit_language}_COMPILER_AR "${CMAKE_AR}" CACHE FILEPATH "")
+  set(CMAKE_${_marchkit_language}_COMPILER_RANLIB "${CMAKE_RANLIB}" CACHE FILEPATH "")
+endforeach()
+
+# There is no clang-scan-deps.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+
+# The host's libraries were built for the host's glibc, so only the sysroot and
+# the folders in CMAKE_PREFIX_PATH are searched.
+list(APPEND CMAKE_FIND_ROOT_PATH "${_marchkit}/sysroot" ${CMAKE_PREFIX_PATH})
+set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
+foreach(_marchkit_kind INCLUDE LIBRARY PACKAGE)
+  if(NOT DEFINED CMAKE_FIND_ROOT_PATH_MODE_${_marchkit_kind})
+    set(CMAKE_FIND_ROOT_PATH_MODE_${_marchkit_kind} ONLY)
+  endif()
+endforeach()
+set(ENV{PKG_CONFIG_LIBDIR} "${_marchkit}/sysroot/usr/lib64/pkgconfig")

@@ -1,0 +1,179 @@
+"""A shared library that exports and needs only what it declares."""
+
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
+load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
+load("//toolchain/sysroot:info.bzl", "SysrootInfo")
+load(":system_runtime.bzl", "SystemRuntimeInfo")
+
+_CXX11_ABI = str(Label("//toolchain:cxx11_abi"))
+
+# The program that loads an instrumented library has the runtime.
+_SANITIZER_SYMBOLS = ["__asan_*", "__lsan_*", "__sancov_*", "__sanitizer_*", "__tsan_*", "__ubsan_*"]
+
+def _string_abi_impl(settings, attr):
+    return {_CXX11_ABI: attr.string_abi == "new" if attr.string_abi else settings[_CXX11_ABI]}
+
+_string_abi = transition(implementation = _string_abi_impl, inputs = [_CXX11_ABI], outputs = [_CXX11_ABI])
+
+def _archive(library):
+    return library.pic_static_library or library.static_library
+
+def _linker_inputs(ctx, toolchain, features):
+    """Lists what to link. Direct dependencies go in whole, for the sake of their initialisers."""
+    direct = [dep.label for dep in ctx.attr.deps]
+    contexts = [dep[CcInfo].linking_context for dep in ctx.attr.deps + ctx.attr.bridge]
+    inputs = []
+    for input in depset(transitive = [context.linker_inputs for context in contexts], order = "topological").to_list():
+        if input.owner in direct:
+            libraries = [
+                cc_common.create_library_to_link(
+                    actions = ctx.actions,
+                    cc_toolchain = toolchain,
+                    feature_configuration = features,
+                    pic_static_library = _archive(library),
+                    alwayslink = True,
+                ) if _archive(library) and not library.alwayslink else library
+                for library in input.libraries
+            ]
+            input = cc_common.create_linker_input(
+                owner = input.owner,
+                libraries = depset(libraries),
+                user_link_flags = input.user_link_flags,
+                additional_inputs = depset(input.additional_inputs),
+            )
+        inputs.append(input)
+    return inputs
+
+def _run_interface(ctx, command, out, files, words):
+    """Runs interface.cc on a plan of `files` and `words`, each a dict of lists."""
+    words = words | {"bin": [ctx.file._nm.dirname], "export": ctx.attr.exports, "label": [str(ctx.label)]}
+    lines = ["%s %s" % (key, word) for key, values in words.items() for word in values]
+    lines += ["%s %s" % (key, file.path) for key, values in files.items() for file in values]
+    plan = ctx.actions.declare_file("%s.%s_plan" % (ctx.label.name, command))
+    ctx.actions.write(plan, "\n".join(lines) + "\n")
+    ctx.actions.run(
+        executable = ctx.executable._interface,
+        arguments = [command, plan.path, out.path],
+        inputs = [plan] + [file for values in files.values() for file in values],
+        tools = ctx.files._llvm,
+        outputs = [out],
+        mnemonic = "LibraryInterface",
+        progress_message = {"check": "Checking", "script": "Listing"}[command] + " the symbols of %{label}",
+    )
+
+def _impl(ctx):
+    toolchain = find_cc_toolchain(ctx)
+    sysroot = ctx.attr._sysroot[SysrootInfo]
+    if ctx.attr.bridge and not ctx.attr.system_runtime:
+        fail('%s: cxx_runtime = "system" is only for x86-64. Use "static" for Arm.' % ctx.label)
+
+    # Bazel's ThinLTO cannot follow archives that go in whole. lld then does it by itself.
+    features = cc_common.configure_features(
+        ctx = ctx,
+        cc_toolchain = toolchain,
+        requested_features = ctx.features,
+        unsupported_features = ctx.disabled_features + ["thin_lto"],
+    )
+    inputs = _linker_inputs(ctx, toolchain, features)
+    libraries = [library for input in inputs for library in input.libraries]
+    shared = [library.dynamic_library for library in libraries if not _archive(library) and library.dynamic_library]
+
+    script = ctx.actions.declare_file(ctx.label.name + ".exports.ld")
+    own = [input for input in inputs if input.owner not in [bridge.label for bridge in ctx.attr.bridge]]
+    _run_interface(ctx, "script", script, {"archive": [_archive(library) for input in own for library in input.libraries if _archive(library)]}, {})
+
+    out = ctx.outputs.library
+    runtimes = [ctx.attr.system_runtime[SystemRuntimeInfo]] if ctx.attr.system_runtime else []
+    linked = cc_common.link(
+        name = ctx.label.name + ".unchecked",
+        actions = ctx.actions,
+        cc_toolchain = toolchain,
+        feature_configuration = features,
+        linking_contexts = [cc_common.create_linking_context(linker_inputs = depset(inputs))],
+        output_type = "dynamic_library",
+        # What is collected cannot leave a symbol undefined.
+        user_link_flags = [script.path, "-Xlinker", "-soname=" + out.basename, "-Wl,-Bsymbolic-functions,--gc-sections"] + ["-L" + runtime.folder for runtime in runtimes],
+        additional_inputs = [script] + [file for runtime in runtimes for file in runtime.files],
+    ).library_to_link
+
+    is_sanitized = cc_common.is_enabled(feature_configuration = features, feature_name = "marchkit_sanitizer")
+    _run_interface(ctx, "check", out, {
+        "linked": [linked.resolved_symlink_dynamic_library or linked.dynamic_library],
+        "runtime": [runtime.whole for runtime in runtimes],
+        "shared": shared,
+    }, {"glibc": [sysroot.glibc], "undefined": ctx.attr.undefined + (_SANITIZER_SYMBOLS if is_sanitized else [])})
+
+    library = cc_common.create_library_to_link(actions = ctx.actions, cc_toolchain = toolchain, feature_configuration = features, dynamic_library = out)
+    return [
+        DefaultInfo(
+            files = depset([out]),
+            runfiles = ctx.runfiles([out, library.dynamic_library] + shared).merge_all([dep[DefaultInfo].default_runfiles for dep in ctx.attr.deps]),
+        ),
+        CcInfo(
+            compilation_context = cc_common.merge_cc_infos(direct_cc_infos = [dep[CcInfo] for dep in ctx.attr.deps]).compilation_context,
+            linking_context = cc_common.create_linking_context(linker_inputs = depset([cc_common.create_linker_input(owner = ctx.label, libraries = depset([library]))])),
+        ),
+    ]
+
+_cc_portable_shared_library = rule(
+    implementation = _impl,
+    attrs = {
+        "bridge": attr.label_list(cfg = _string_abi),
+        "deps": attr.label_list(providers = [CcInfo], cfg = _string_abi, allow_empty = False),
+        "exports": attr.string_list(),
+        "library": attr.output(),
+        "string_abi": attr.string(),
+        "system_runtime": attr.label(),
+        "undefined": attr.string_list(),
+        "_interface": attr.label(default = ":interface", executable = True, cfg = "exec"),
+        "_llvm": attr.label(default = "@marchkit_llvm//:tools"),
+        "_nm": attr.label(default = "@marchkit_llvm//:bin/llvm-nm", allow_single_file = True),
+        "_sysroot": attr.label(default = "//toolchain/sysroot"),
+    },
+    fragments = ["cpp"],
+    provides = [CcInfo],
+    toolchains = use_cc_toolchain(),
+)
+
+def _patterns(label, attribute, patterns):
+    if type(patterns) == "string":
+        fail("%s: `%s` must be a list, such as [%r]." % (label, attribute, patterns))
+    if type(patterns) != "list":
+        return patterns
+    patterns = [pattern.strip() for pattern in patterns]
+    for pattern in patterns:
+        if len(pattern.splitlines()) != 1:
+            fail("%s: %r in `%s` is not one pattern. Give each name or glob a string of its own." % (label, pattern, attribute))
+    return patterns
+
+def cc_portable_shared_library(name, deps, exports, undefined = [], cxx_runtime = "static", cxx11_abi = None, **kwargs):
+    """Builds `lib<name>.so`. docs/plugins.md has the rules.
+
+    Args:
+      name: The target's name.
+      deps: Libraries. Those named here are linked whole, and their dependencies as needed.
+      exports: Globs over the C and qualified C++ names to export.
+      undefined: The same for what the host provides.
+      cxx_runtime: "static", or "system" to share C++ objects with the host.
+      cxx11_abi: True or False, to build `deps` for that string ABI rather than the build's.
+      **kwargs: Common attributes.
+    """
+    label = native.package_relative_label(name)
+    runtime = str(cxx_runtime).strip().lower()
+    if runtime not in ["static", "system"]:
+        fail('%s: cxx_runtime = %r is neither "static" nor "system".' % (label, cxx_runtime))
+    if cxx11_abi not in [None, True, False, 0, 1]:
+        fail("%s: cxx11_abi = %r must be True or False, without quotes. Leave it out to follow the build." % (label, cxx11_abi))
+    folder, slash, base = name.rpartition("/")
+    _cc_portable_shared_library(
+        name = name,
+        deps = deps,
+        exports = _patterns(label, "exports", exports),
+        undefined = _patterns(label, "undefined", undefined),
+        library = "%s%slib%s.so" % (folder, slash, base),
+        string_abi = "" if cxx11_abi == None else "new" if cxx11_abi else "old",
+        bridge = [Label(":bridge")] if runtime == "system" else [],
+        system_runtime = select({Label("@platforms//cpu:x86_64"): Label(":system_runtime"), "//conditions:default": None}) if runtime == "system" else None,
+        **kwargs
+    )

@@ -1,0 +1,97 @@
+"""What -lstdc++ means under cxx_runtime = "system": GCC 4.8.5's library, and a vetted part of the new one.
+
+A member of libstdc++.a is vetted if what it adds keeps no state that the host has too.
+Left out for that reason are the locale and its facets for the new strings, the
+ios_base::failure that an old library never throws, the default memory resource, and
+the time zone database. tests/toolchain/plugin runs what is in on both runtimes.
+"""
+
+_MEMBERS = " ".join([
+    # The language.
+    "assert_fail bad_array_new eh_aux_runtime eh_catch eh_ptr eh_throw fundamental_type_info limits",
+    "del_opa del_opant del_ops del_opsa del_opva del_opvant del_opvs del_opvsa new_opa new_opant new_opva new_opvant",
+    # Exceptions.
+    "cow-stdexcept cow-system_error cxx11-stdexcept functexcept regex snprintf_lite sso_string system_error",
+    # Strings and numbers.
+    "cow-string-inst cow-wstring-inst lt2-cow-string-inst lt4-string-inst misc-inst string-inst wstring-inst",
+    "floating_from_chars floating_to_chars random",
+    # Streams.
+    "basic_file cow-sstream-inst ctype fstream-inst ios ios-inst iostream-inst istream istream-inst istream-string",
+    "locale-inst lt3-ostream-inst lt5-sstream-inst ostream-inst sstream-inst streambuf-inst string-io-inst",
+    "wlocale-inst wstring-io-inst",
+    # Threads.
+    "condition_variable futex future shared_ptr thread",
+    # Files.
+    "cow-fs_dir cow-fs_ops cow-fs_path fs_dir fs_ops fs_path",
+]).split(" ")
+
+# Prefixes of symbols that the old library has, but that do not fit the new headers.
+_KEPT = [
+    # Its layout changed.
+    "_ZNSt13random_device",
+    "_ZNKSt13random_device",
+    # These use the error_category from before GCC 5, whose vtable differs.
+    "_ZNKSt12future_error",
+    "_ZNSt6thread4join",
+    "_ZNSt6thread6detach",
+    "_ZTVSt12future_error",
+]
+
+# Prefixes of symbols that the members must not supply.
+_WITHHELD = [
+    # The locks behind atomic_load of a shared_ptr would not be the host's.
+    "_ZNSt10_Sp_locker",
+    # It calls a virtual function that the old facet lacks.
+    "_ZNKSt8time_get",
+    # bridge.cc has these.
+    "_ZSt20__throw_future_error",
+    "_ZSt20__throw_system_error",
+]
+
+# bridge.cc uses these only where the host has none.
+_RENAMES = [
+    "future.o _ZSt15future_categoryv=marchkit_own_future_category",
+    "system_error.o _ZNSt3_V215system_categoryEv=marchkit_own_system_category",
+    "system_error.o _ZNSt3_V216generic_categoryEv=marchkit_own_generic_category",
+]
+
+SystemRuntimeInfo = provider(
+    doc = "How to link the system's C++ runtime.",
+    fields = {"files": "The link's inputs.", "folder": "For -L.", "whole": "The whole libstdc++.a."},
+)
+
+def _system_runtime_impl(ctx):
+    subset = ctx.actions.declare_file(ctx.label.name + "/libstdc++_subset.a")
+    old = {file.basename: file for file in ctx.files._old}
+    lines = ["bin " + ctx.file._nm.dirname, "archive " + ctx.file._archive.path, "old " + old["libstdc++.so.6"].path]
+    for key, values in {"kept": _KEPT, "member": [name + ".o" for name in _MEMBERS], "rename": _RENAMES, "withheld": _WITHHELD}.items():
+        lines += [key + " " + value for value in values]
+    plan = ctx.actions.declare_file(ctx.label.name + ".plan")
+    ctx.actions.write(plan, "\n".join(lines) + "\n")
+    ctx.actions.run(
+        executable = ctx.executable._subset,
+        arguments = [plan.path, subset.path],
+        inputs = [plan, ctx.file._archive] + ctx.files._old,
+        tools = ctx.files._llvm,
+        outputs = [subset],
+        mnemonic = "CxxRuntimeSubset",
+    )
+
+    # With libgcc.a ahead of it, libgcc_s supplies only the unwinder, which is as old as GCC 4.2.
+    script = ctx.actions.declare_file(ctx.label.name + "/libstdc++.so")
+    ctx.actions.write(script, "INPUT(%s -lgcc AS_NEEDED(%s %s))\n" % (subset.path, old["libstdc++.so.6"].path, old["libgcc_s.so.1"].path))
+    return [
+        DefaultInfo(files = depset([subset])),
+        SystemRuntimeInfo(files = [script, subset] + ctx.files._old, folder = script.dirname, whole = ctx.file._archive),
+    ]
+
+system_runtime = rule(
+    implementation = _system_runtime_impl,
+    attrs = {
+        "_archive": attr.label(default = "//toolchain/sysroot:cxx_archive", allow_single_file = True),
+        "_llvm": attr.label(default = "@marchkit_llvm//:tools"),
+        "_nm": attr.label(default = "@marchkit_llvm//:bin/llvm-nm", allow_single_file = True),
+        "_old": attr.label(default = "@marchkit_old_runtime//:files"),
+        "_subset": attr.label(default = ":subset", executable = True, cfg = "exec"),
+    },
+)

@@ -1,0 +1,42 @@
+"""The toolchain's flags, and their values in a form that a config_setting can match."""
+
+load("//toolchain/cpu:names.bzl", "squash")
+load("//toolchain/cpu:table.bzl", "ARM_CPUS", "CPUS", "find_arm_cpu", "find_cpu")
+load("//toolchain/sysroot:table.bzl", "BASELINE_GLIBC", "GLIBCS")
+
+_FlagInfo = provider(doc = "A flag as it was typed.", fields = ["value"])
+
+def _flag_impl(ctx):
+    return [_FlagInfo(value = ctx.build_setting_value)]
+
+bool_flag = rule(implementation = _flag_impl, build_setting = config.bool(flag = True))
+string_flag = rule(implementation = _flag_impl, build_setting = config.string(flag = True))
+
+def _tune(text):
+    if squash(text) in ["", "generic", "native"]:
+        return squash(text)
+    cpu = find_cpu(text) or find_arm_cpu(text)
+    if not cpu:
+        fail("--@marchkit//toolchain:tune=%r names no CPU. Use generic, native or one of: %s." % (text, ", ".join(CPUS | ARM_CPUS)))
+
+    # Clang has no tuning for a level.
+    return cpu if (CPUS | ARM_CPUS)[cpu].vendor else "generic"
+
+def _glibc(text):
+    for glibc in GLIBCS:
+        if squash(text).removeprefix("glibc") == squash(glibc):
+            return glibc
+    fail("--@marchkit//toolchain:glibc=%r is not offered. Use the newest of these that your oldest system has: %s." % (text, ", ".join(GLIBCS)))
+
+def _setting(clean, for_tools):
+    def implementation(ctx):
+        # Starlark flags carry over to the tools that run during the build, and
+        # Bazel 7 tells a rule that it is building one only by its output folder.
+        value = for_tools if "-exec" in ctx.bin_dir.path else clean(ctx.attr.flag[_FlagInfo].value)
+        return [config_common.FeatureFlagInfo(value = value)]
+
+    return rule(implementation = implementation, attrs = {"flag": attr.label(providers = [_FlagInfo])})
+
+cxx11_abi_setting = _setting(lambda on: "1" if on else "0", for_tools = "1")
+glibc_setting = _setting(_glibc, for_tools = BASELINE_GLIBC)
+tune_setting = _setting(_tune, for_tools = "")

@@ -1,0 +1,45 @@
+#include "toolchain/support/files.h"
+
+#include <cerrno>
+#include <cstdlib>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+namespace marchkit::support {
+
+void Fail(const std::string& message) {
+  std::cerr << program_invocation_short_name << ": " << message << '\n';
+  std::exit(1);
+}
+
+std::string ReadFile(const std::string& path) {
+  const std::ifstream file(path, std::ios::binary);
+  if (!file) Fail("cannot read " + path + ": " + std::strerror(errno));
+  return (std::ostringstream() << file.rdbuf()).str();
+}
+
+void WriteFile(const std::string& path, const std::string& content) {
+  if (!(std::ofstream(path, std::ios::binary) << content << std::flush)) {
+    Fail("cannot write " + path + ": " + std::strerror(errno));
+  }
+}
+
+std::vector<std::string> Lines(const std::string& text) {
+  std::vector<std::string> lines;
+  std::istringstream stream(text);
+  for (std::string line; std::getline(stream, line);) lines.push_back(line);
+  return lines;
+}
+
+std::map<std::string, std::vector<std::string>> ReadPlan(const std::string& path) {
+  std::map<std::string, std::vector<std::string>> plan;
+  for (const std::string& line : Lines(ReadFile(path))) {
+    const size_t space = line.find(' ');
+    plan[line.substr(0, space)].push_back(line.substr(space + 1));
+  }
+  return plan;
+}
+
+}  // namespace marchkit::support
