@@ -13,7 +13,7 @@ load("//toolchain/flags:code.bzl", "HARDENING", "LANGUAGE", "MODES", "REPRODUCIB
 load("//toolchain/flags:guard.bzl", "guard_features")
 load("//toolchain/flags:layering.bzl", "LAYERING")
 load("//toolchain/flags:link.bzl", "LINKER", "RUNTIME_LIBRARIES", "USER_LINK_FLAGS")
-load("//toolchain/flags:lto.bzl", "FISSION", "THIN_LTO")
+load("//toolchain/flags:lto.bzl", "FISSION", "PROFILE_USE", "THIN_LTO")
 load("//toolchain/flags:sanitizers.bzl", "SANITIZERS", "sanitizer_features")
 load("//toolchain/flags:target.bzl", "target_feature")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
@@ -45,7 +45,7 @@ def _toolchain_config_impl(ctx):
         _refuse_x86_runtimes(ctx)
     cxx11_abi = ctx.attr._cxx11_abi[config_common.FeatureFlagInfo].value == "1"
     features = CAPABILITIES + [target_feature(sysroot, ctx.attr._cpu[CpuInfo].flags, cxx11_abi), LANGUAGE, HARDENING, REPRODUCIBLE, STRIP]
-    features += sanitizer_features(ctx.files._find_symbolizer) + MODES + [FISSION, THIN_LTO] + LAYERING
+    features += sanitizer_features(ctx.files._find_symbolizer) + MODES + [FISSION, PROFILE_USE, THIN_LTO] + LAYERING
     features += guard_features(ctx.files._program_guard, ctx.files._library_guard)
     return [cc_common.create_cc_toolchain_config_info(
         ctx = ctx,

@@ -26,6 +26,7 @@ cc_library(name = "base", hdrs = ["limit.h"])
 cc_multi_cpu_library(name = "sign", srcs = ["sign.cc"], hdrs = ["sign.h"], deps = [":base"],
                      cpus = ["haswell"], functions = ["Sign"])
 cc_test(name = "app", srcs = ["app.cc"], deps = [":sign"])
+cc_library(name = "kernels", srcs = ["kernels.cc"], deps = ["@marchkit//core"])
 cc_library(name = "skips", srcs = ["skips.cc"], deps = [":sign"])
 )");
     project->Write("app/sign.h", R"(extern "C" int Sign(int x);
@@ -48,6 +49,10 @@ int main(int argc, char**) {
   for (int i = 0; i < 1000; ++i) sum += Sign(Twice(argc));
   return sum == 1000 ? 0 : Rare();
 })");
+    project->Write("app/kernels.cc", R"(#include "core/denormals/scoped_flush_denormal.h"
+#include "core/marchkit.h"
+#include "marchkit.hpp"
+)");
     project->Write("app/skips.cc", "#include \"app/limit.h\"\n");
   }
 };
@@ -66,7 +71,7 @@ TEST_F(Daily, CoverageHasHitAndMissedLines) {
 
 TEST_F(Daily, AProfileMovesColdCodeAway) {
   const std::string cold =
-      "bazel build //app --linkopt=-Wl,-Map=/dev/stdout" + std::string(kCpu) + "$options";
+      "bazel build //app --linkopt=-Wl,--print-map" + std::string(kCpu) + "$options";
   EXPECT_THAT(project->Run(cold).err, Not(HasSubstr(".text.unlikely.Rare")));
   const Result result =
       project->Run("bazel run //app --fdo_instrument=$PWD/raw" + std::string(kCpu) + R"(
@@ -81,7 +86,7 @@ options=--fdo_optimize=//app:app.profdata
 
 TEST_F(Daily, LayeringCheckWantsDirectDependencies) {
   EXPECT_THAT(project->Run("bazel build //app:skips"), Exits(0, ""));
-  EXPECT_THAT(project->Run("bazel build --features=layering_check //app :brighten"), Exits(0, ""));
+  EXPECT_THAT(project->Run("bazel build --features=layering_check //app //app:kernels"), Exits(0, ""));
   EXPECT_THAT(project->Run("bazel build --features=layering_check //app:skips"),
               Exits(1, "does not depend on a module exporting 'app/limit.h'"));
 }
@@ -99,8 +104,9 @@ bazel run @marchkit//tools/compile_commands -- --config=haswell //app/...
 grep -F -e -march=haswell compile_commands.json
 bazel build :hello
 clangd=$($marchkit/third_party/conda/install.sh $marchkit/third_party/conda/lint.lock)/bin/clangd
-$clangd --check=app/sign.cc --tweaks=
-$clangd --check=app/app.cc --tweaks=)sh"),
+# This package of clangd comes without Clang's own headers.
+headers=$(echo "$(bazel info output_base)"/external/marchkit_llvm/lib/clang/*)
+for file in sign.cc app.cc; do $clangd --check=app/$file --tweaks= --resource-dir="$headers"; done)sh"),
               Exits(0, "All checks completed, 0 errors"));
 }
 

@@ -13,12 +13,15 @@ def _line(flag, sysroot):
     return '"%s"' % flag.replace("\\", "\\\\").replace('"', '\\"')
 
 def configuration_files(ctx, toolchain, sysroot):
-    """Returns the text of each configuration file, by its name beside the compiler.
+    """Writes out the flags for cc and for c++.
 
     Args:
       ctx: The rule's context.
       toolchain: The C++ toolchain.
       sysroot: Its SysrootInfo.
+
+    Returns:
+      The text of each configuration file, by its name beside the compiler.
     """
     features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain, unsupported_features = _LEFT_OUT)
     compile = cc_common.create_compile_variables(feature_configuration = features, cc_toolchain = toolchain, use_pic = True)

@@ -29,6 +29,7 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 # The host's libraries were built for the host's glibc, so only the sysroot and
 # the folders in CMAKE_PREFIX_PATH are searched.
 list(APPEND CMAKE_FIND_ROOT_PATH "${_marchkit}/sysroot" ${CMAKE_PREFIX_PATH})
+list(APPEND CMAKE_SYSTEM_LIBRARY_PATH /usr/lib64)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 foreach(_marchkit_kind INCLUDE LIBRARY PACKAGE)
   if(NOT DEFINED CMAKE_FIND_ROOT_PATH_MODE_${_marchkit_kind})

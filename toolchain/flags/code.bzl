@@ -54,10 +54,11 @@ MODES = [
     ),
 ]
 
-WARNINGS = ["-Wall", "-Wextra", "-Wshadow", "-Wimplicit-fallthrough", "-Werror"]
+# None where marchkit is a dependency: a user's flags or a newer LLVM must not break its code.
+WARNINGS = [] if Label(":code.bzl").repo_name else ["-Wall", "-Wextra", "-Wshadow", "-Wimplicit-fallthrough", "-Werror"]
 
 # marchkit's own packages ask for this. Unlike a flag, it reaches no other package.
 STRICT_WARNINGS = feature(
     name = "marchkit_strict_warnings",
-    flag_sets = [flags(PREPROCESS, WARNINGS)],
+    flag_sets = [flags(PREPROCESS, WARNINGS)] if WARNINGS else [],
 )

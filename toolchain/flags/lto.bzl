@@ -1,4 +1,4 @@
-"""ThinLTO, in the three steps that Bazel runs, and split debug information."""
+"""ThinLTO, in the three steps that Bazel runs, and what has to work with it."""
 
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
@@ -34,5 +34,16 @@ THIN_LTO = feature(
 # Bazel's own version leaves out ThinLTO's last step, which is the one that writes the .dwo.
 FISSION = feature(
     name = "per_object_debug_info",
-    flag_sets = [with_variable(COMPILE + LTO_BACKEND, "per_object_debug_info_file", ["-g", "-gsplit-dwarf"])],
+    enabled = True,
+    flag_sets = [
+        with_variable(COMPILE, "is_using_fission", ["-g"]),
+        with_variable(COMPILE + LTO_BACKEND, "per_object_debug_info_file", ["-g", "-gsplit-dwarf"]),
+    ],
+)
+
+# Bazel's own version adds a flag that only GCC knows.
+PROFILE_USE = feature(
+    name = "fdo_optimize",
+    provides = ["profile"],
+    flag_sets = [with_variable(_TO_BITCODE, "fdo_profile_path", ["-fprofile-use=%{fdo_profile_path}"])],
 )

@@ -3,6 +3,10 @@
 #include <algorithm>
 #include <cstring>
 #include <format>
+#include <numeric>
+#include <set>
+
+#include "toolchain/support/feature_names.h"
 
 namespace marchkit::multi_cpu {
 namespace {
@@ -71,6 +75,21 @@ constexpr char kArraySection[] = R"(
   }}
 )";
 
+// The tables of fuzzers and profilers stay alive through their functions' groups, which
+// are gone here. An empty section of the same name passes its "retain" flag on to them.
+std::string RetainedTables(const std::vector<Variant>& variants) {
+  std::set<std::string> lines;
+  for (const Variant& variant : variants) {
+    for (const Section& section : variant.object.sections()) {
+      if (!section.name.starts_with("__")) continue;
+      if ((section.flags & (SHF_ALLOC | SHF_LINK_ORDER)) != SHF_ALLOC) continue;
+      lines.insert(std::format(".section \"{}\", \"a{}R\", @progbits\n", section.name,
+                               section.is_mutable() ? "w" : ""));
+    }
+  }
+  return std::accumulate(lines.begin(), lines.end(), std::string());
+}
+
 }  // namespace
 
 std::string Suffixed(const std::string& name, const Variant& variant) {
@@ -85,14 +104,6 @@ marchkit_features FeaturesOf(const Variant& variant) {
   std::memcpy(&features, object.ContentOf(object.symbols().at("marchkit_variant_features")).data(),
               sizeof features);
   return features;
-}
-
-std::string FeatureNames(marchkit_features features) {
-  std::string names;
-  for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) {
-    if ((features >> i & 1) != 0) (names += ' ') += marchkit_feature_name(i);
-  }
-  return names;
 }
 
 std::string Assembly(const std::vector<Variant>& variants,
@@ -122,9 +133,9 @@ std::string Assembly(const std::vector<Variant>& variants,
 
   for (size_t i = 1; i < variants.size(); ++i) {
     text += std::format(kNote, Suffixed("", variants[i]), variants[i].cpu,
-                        FeatureNames(FeaturesOf(variants[i])).erase(0, 1));
+                        FeatureWords(FeaturesOf(variants[i])));
   }
-  return text + ".section .note.GNU-stack, \"\", @progbits\n";
+  return text + RetainedTables(variants) + ".section .note.GNU-stack, \"\", @progbits\n";
 }
 
 std::string LinkerScript(const std::vector<Variant>& variants) {

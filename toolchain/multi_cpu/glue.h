@@ -18,9 +18,6 @@ std::string Suffixed(const std::string& name, const Variant& variant);
 // The features that the variant's flags enable.
 marchkit_features FeaturesOf(const Variant& variant);
 
-// With a space before each.
-std::string FeatureNames(marchkit_features features);
-
 // The entry points, their table for toolchain/runtime/dispatch.c, and the auditor's notes.
 std::string Assembly(const std::vector<Variant>& variants,
                      const std::vector<std::string>& functions);

@@ -16,6 +16,7 @@
 
 #include "toolchain/multi_cpu/glue.h"
 #include "toolchain/multi_cpu/sharing.h"
+#include "toolchain/support/feature_names.h"
 #include "toolchain/support/files.h"
 #include "toolchain/support/workshop.h"
 
@@ -70,7 +71,7 @@ std::vector<std::string> CheckPlan(const Plan& plan, const std::vector<Variant>&
   }
   if (const marchkit_features extra = FeaturesOf(variants[0]) & ~plan.floor) {
     problems.push_back(
-        "`copts` turn on" + FeatureNames(extra) + " for " + variants[0].cpu +
+        "`copts` turn on " + FeatureWords(extra) + " for " + variants[0].cpu +
         ", the build's own CPU, which nothing would check. Put them in a select() on the CPU.");
   }
   return problems;

@@ -25,11 +25,13 @@ _MEMBERS = " ".join([
     "cow-fs_dir cow-fs_ops cow-fs_path fs_dir fs_ops fs_path",
 ]).split(" ")
 
-# Prefixes of symbols that the old library has, but that do not fit the new headers.
+# Prefixes of symbols that the old library has, but that do not serve the new headers.
 _KEPT = [
     # Its layout changed.
     "_ZNSt13random_device",
     "_ZNKSt13random_device",
+    # The old one does not count its exception, so uncaught_exceptions() would drift.
+    "_ZSt17rethrow_exception",
     # These use the error_category from before GCC 5, whose vtable differs.
     "_ZNKSt12future_error",
     "_ZNSt6thread4join",

@@ -17,6 +17,7 @@
 
 #include "toolchain/runtime/cpu_detect.h"
 #include "toolchain/runtime/cpu_models.h"
+#include "toolchain/support/feature_names.h"
 #include "tools/emulate/qemu_cpu.h"
 
 namespace {
@@ -56,20 +57,12 @@ const marchkit_cpu_model& FindCpu(const char* text) {
   Fail(message);
 }
 
-std::string Names(marchkit_features features) {
-  std::string names;
-  for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) {
-    if ((features >> i & 1) != 0) (names += ' ') += marchkit_feature_name(i);
-  }
-  return names;
-}
-
 [[noreturn]] void RunOnHostCpu(const std::string& root, marchkit_features features,
                                char** program) {
-  const std::string cause = "QEMU cannot emulate" + Names(marchkit::NotEmulated(features));
+  const std::string cause = "QEMU cannot emulate " + marchkit::FeatureWords(marchkit::NotEmulated(features));
   const marchkit_features usable = marchkit_cpu_detect(marchkit_this_cpu(), features).usable;
   if (usable != features) {
-    Fail(cause + ", and this machine lacks" + Names(features & ~usable) +
+    Fail(cause + ", and this machine lacks " + marchkit::FeatureWords(features & ~usable) +
          ". Run this on a machine that has them, or choose an older CPU.");
   }
   std::fprintf(stderr, "marchkit emulate: %s; using this machine's CPU.\n", cause.c_str());

@@ -66,7 +66,7 @@ TEST(ThinLto, LeavesAUsableDwp) {
 }
 
 TEST(OpenMp, RunsThreadsOnTheOldSystem) {
-  EXPECT_THAT(Execute({Path("emulate"), Path("parallel")}), Exits(0, "threads 7"));
+  EXPECT_THAT(Execute({Path("emulate"), "--cpu=nocona", Path("parallel")}), Exits(0, "threads 7"));
 }
 
 }  // namespace
