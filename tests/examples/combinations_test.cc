@@ -11,6 +11,10 @@ namespace {
 
 constexpr char kLlvm22[] = "\"@marchkit//third_party:conda/llvm22.lock\"";
 
+TEST(Bzlmod, PassesAllItsTests) {
+  EXPECT_THAT(Project("bzlmod").Run("bazel test //..."), Exits(0, "2 tests"));
+}
+
 TEST(Llvm22, IsChosenInModuleBazel) {
   const Project project("bzlmod");
   EXPECT_THAT(project.Run(R"(echo 'use_extension("@marchkit//:extensions.bzl", "marchkit"))"
