@@ -1,0 +1,38 @@
+// Checks the arguments of a collective call: on one rank, and then among all.
+
+#ifndef MARCHKIT_CORE_MPI_ARGUMENTS_H_
+#define MARCHKIT_CORE_MPI_ARGUMENTS_H_
+
+#include <cstddef>
+#include <cstdint>
+
+#include "core/mpi/channel.h"
+#include "core/mpi/errors.h"
+
+namespace marchkit::mpi {
+
+enum class Job { kSum, kAverage, kAdasum };
+
+// What all ranks must have in common.
+struct Call {
+  Job job;
+  marchkit_type type;
+  size_t n;
+  uint64_t lengths_hash = 0;
+};
+
+// Returns 0 for a value that is no type.
+size_t ElementSize(marchkit_type type);
+
+Status CheckType(marchkit_type type);
+
+// `in` is not MPI_IN_PLACE.
+Status CheckCall(const Call& call, const void* out, const void* in);
+
+// Collective. Returns the `own` status of the first rank that has an error, or else
+// whether the ranks' calls are the same.
+Status Agree(const Channel& channel, Status own, const Call& call);
+
+}  // namespace marchkit::mpi
+
+#endif  // MARCHKIT_CORE_MPI_ARGUMENTS_H_
