@@ -1,0 +1,143 @@
+#include <algorithm>
+#include <thread>
+
+#include "tests/core/mpi/world.h"
+
+namespace marchkit::test {
+namespace {
+
+template <typename Wide>
+Elements AverageIn(marchkit_type type, const std::vector<Elements>& inputs) {
+  Elements result = inputs[0];
+  for (size_t i = 0; i < result.size(); ++i) {
+    auto total = static_cast<Wide>(ValueOf(type, inputs[0][i]));
+    for (size_t rank = 1; rank < inputs.size(); ++rank) {
+      total += static_cast<Wide>(ValueOf(type, inputs[rank][i]));
+    }
+    // In f64, so that a 16-bit quotient that was rounded twice would show.
+    result[i] = Nearest(type, total / static_cast<double>(inputs.size()));
+  }
+  return result;
+}
+
+Elements Reference(marchkit_mpi_reduction reduction, marchkit_type type,
+                   const std::vector<Elements>& inputs) {
+  if (reduction == MARCHKIT_MPI_SUM) return ReferenceReduce(MARCHKIT_SUM, type, inputs);
+  return type == MARCHKIT_F64 ? AverageIn<double>(type, inputs) : AverageIn<float>(type, inputs);
+}
+
+// The data repeats with a prime period, so that the reference is quick at any length.
+void Check(marchkit_mpi_reduction reduction, marchkit_type type, size_t n, bool in_place) {
+  SCOPED_TRACE(testing::Message() << "reduction " << reduction << ", type " << type << ", n " << n
+                                  << ", in place " << in_place << ", rank " << Rank());
+  constexpr size_t kPeriod = 4099;
+  constexpr size_t kMargin = 33;  // Odd, so that nothing is aligned.
+  const std::vector<Elements> inputs = RandomInputs(type, std::min(n, kPeriod), n + type);
+  const size_t size = SizeOf(type);
+  const Bytes margin(kMargin, std::byte{0x5a});
+  Bytes in(n * size + 2 * kMargin, margin[0]);
+  Bytes out = in;
+  for (size_t i = 0; i < n; i += kPeriod) {
+    Pack(type, inputs[Rank()], std::min(kPeriod, n - i), &in[kMargin + i * size]);
+  }
+  const Bytes original = in;
+  if (in_place) out = in;
+
+  EXPECT_EQ(marchkit_mpi_allreduce(reduction, type, &out[kMargin], &(in_place ? out : in)[kMargin],
+                                   n, MPI_COMM_WORLD),
+            MARCHKIT_MPI_OK);
+
+  const Elements expected = Reference(reduction, type, inputs);
+  testing::AssertionResult same = testing::AssertionSuccess();
+  for (size_t i = 0; i < n && same; i += kPeriod) {
+    same = SameBits(type, &out[kMargin + i * size], expected, std::min(kPeriod, n - i));
+  }
+  EXPECT_TRUE(same);
+  EXPECT_TRUE(SameOnEveryRank(out));
+  EXPECT_TRUE(in == original);
+  EXPECT_TRUE(std::equal(margin.begin(), margin.end(), out.begin()));
+  EXPECT_TRUE(std::equal(margin.begin(), margin.end(), out.rbegin()));
+}
+
+TEST(Allreduce, MatchesTheReferenceForEveryType) {
+  for (const size_t n : {0, 1, 2, 3, 5, 84, 1001, 9001}) {
+    for (const bool in_place : {false, true}) {
+      for (const marchkit_type type : kTypes) Check(MARCHKIT_MPI_SUM, type, n, in_place);
+      for (const marchkit_type type : kFloatingTypes) {
+        Check(MARCHKIT_MPI_AVERAGE, type, n, in_place);
+      }
+    }
+  }
+}
+
+TEST(Allreduce, MatchesTheReferenceOverSeveralRounds) {
+  std::mt19937_64 random(1);
+  for (const marchkit_type type : kFloatingTypes) {
+    const size_t round = Ranks() * (512 << 10) / SizeOf(type);
+    for (const size_t n : {round - 1, round, round + 1, 2 * round + random() % round}) {
+      Check(static_cast<marchkit_mpi_reduction>(random() % 2), type, n, random() % 2 == 0);
+    }
+  }
+}
+
+double OfF16(marchkit_mpi_reduction reduction, double own) {
+  auto bits = static_cast<uint16_t>(Nearest(MARCHKIT_F16, own));
+  EXPECT_EQ(marchkit_mpi_allreduce(reduction, MARCHKIT_F16, &bits, MPI_IN_PLACE, 1, MPI_COMM_WORLD),
+            MARCHKIT_MPI_OK);
+  return ValueOf(MARCHKIT_F16, bits);
+}
+
+TEST(Allreduce, AveragesTheLargestAndSmallestF16) {
+  EXPECT_EQ(OfF16(MARCHKIT_MPI_AVERAGE, 65504), 65504);
+  EXPECT_EQ(OfF16(MARCHKIT_MPI_AVERAGE, 0x1p-24), 0x1p-24);
+}
+
+// In f16, 2048 + 1 is 2048.
+TEST(Allreduce, RoundsOnce) {
+  EXPECT_EQ(OfF16(MARCHKIT_MPI_SUM, Rank() == 0 ? 2048 : 1),
+            ValueOf(MARCHKIT_F16, Nearest(MARCHKIT_F16, 2047 + Ranks())));
+}
+
+TEST(Allreduce, LetsEachRankChooseWhetherToWorkInPlace) {
+  Check(MARCHKIT_MPI_SUM, MARCHKIT_BF16, 1000, Rank() % 2 == 0);
+}
+
+TEST(Allreduce, FoldsInTheOrderOfTheGivenCommunicator) {
+  MPI_Comm reversed = MPI_COMM_NULL;
+  MPI_Comm_split(MPI_COMM_WORLD, 0, -Rank(), &reversed);
+  const std::vector<Elements> inputs = RandomInputs(MARCHKIT_F32, 1000, 2);
+  Bytes data = Packed(MARCHKIT_F32, inputs[Rank(reversed)]);
+  EXPECT_EQ(marchkit_mpi_allreduce(MARCHKIT_MPI_SUM, MARCHKIT_F32, data.data(), data.data(), 1000,
+                                   reversed),
+            MARCHKIT_MPI_OK);
+  EXPECT_TRUE(SameBits(MARCHKIT_F32, data.data(),
+                       ReferenceReduce(MARCHKIT_SUM, MARCHKIT_F32, inputs), 1000));
+  MPI_Comm_free(&reversed);
+  EXPECT_TRUE(Works(MPI_COMM_SELF));
+}
+
+TEST(Allreduce, GivesTheSameBitsWhereOneRankFlushesDenormals) {
+  Bytes data = Packed(MARCHKIT_F32, Elements(100, 1));
+  marchkit_set_flush_denormal(IsLast() ? 1 : 0);
+  EXPECT_EQ(marchkit_mpi_allreduce(MARCHKIT_MPI_SUM, MARCHKIT_F32, data.data(), data.data(), 100,
+                                   MPI_COMM_WORLD),
+            MARCHKIT_MPI_OK);
+  marchkit_set_flush_denormal(0);
+  EXPECT_TRUE(SameOnEveryRank(data));
+}
+
+TEST(Allreduce, RunsInSeveralThreadsOnTheirOwnCommunicators) {
+  int level = 0;
+  MPI_Query_thread(&level);
+  if (level != MPI_THREAD_MULTIPLE) GTEST_SKIP() << "this MPI does not allow it";
+  const FreshComm comms[3];
+  std::vector<std::jthread> threads;
+  for (const FreshComm& comm : comms) {
+    threads.emplace_back([&comm] {
+      for (int i = 0; i < 10; ++i) EXPECT_TRUE(Works(comm.get()));
+    });
+  }
+}
+
+}  // namespace
+}  // namespace marchkit::test

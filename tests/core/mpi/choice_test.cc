@@ -1,0 +1,103 @@
+// Chooses an MPI at the command line, in this checkout but with a Bazel server of its own.
+
+#include <filesystem>
+#include <string>
+
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tests/support/process.h"
+
+namespace marchkit::test {
+namespace {
+
+using ::testing::AllOf;
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class Choice : public testing::Test {
+ protected:
+  static void TearDownTestSuite() { Bazel({"shutdown"}); }
+
+  static std::string Checkout() {
+    return std::filesystem::canonical(Path("workspace")).parent_path();
+  }
+
+  static Result Bazel(std::vector<std::string> arguments, const std::string& home = "") {
+    static const std::string output_base = ScratchFolder();
+    arguments.insert(arguments.begin(),
+                     {"env", "-C", Checkout(), "-u", "RUNFILES_DIR", "MARCHKIT_MPI_HOME=" + home,
+                      "tools/bazel", "--max_idle_secs=120", "--output_base=" + output_base});
+    return Execute(arguments);
+  }
+
+  static Result Run(const std::string& implementation, const std::string& home,
+                    const std::string& target = "//examples/mpi") {
+    return Bazel({"run", "--experimental_convenience_symlinks=ignore",
+                  "--//core/mpi:implementation=" + implementation, target},
+                 home);
+  }
+
+  static std::string Libraries(const std::string& implementation) {
+    const Result result = Bazel({"cquery", "--//core/mpi:implementation=" + implementation,
+                                 "filter('libmpi.so', deps(//core/mpi))"});
+    return result.status == 0 ? result.out : result.err;
+  }
+
+  // Returns a whole installation of MPICH, whose path has a space and a comma in it.
+  static std::string Installation() {
+    const std::string home = ScratchFolder() + "/my mpi,5";
+    const std::string conda = Checkout() + "/third_party/conda/";
+    std::filesystem::create_symlink(
+        Split(Output({conda + "install.sh", conda + "mpich.lock"}), "\n").at(0), home);
+    return home;
+  }
+};
+
+TEST_F(Choice, OnlyManualTargetsDependOnMpi) {
+  const Result result = Bazel({"query", "--noimplicit_deps", "--keep_going", "--nofetch",
+                               "let users = rdeps(//..., //core/mpi:chosen + //third_party/mpi:all)"
+                               " in $users - attr(tags, manual, $users) + //core/mpi"});
+  EXPECT_EQ(result.out, "//core/mpi:mpi\n") << result;
+}
+
+TEST_F(Choice, TakesNamesAsPeopleTypeThem) {
+  for (const char* name : {"OpenMPI", "open-mpi", "Open MPI\r"}) {
+    EXPECT_THAT(Libraries(name), AllOf(HasSubstr("marchkit_openmpi"), Not(HasSubstr("mpich"))));
+  }
+  EXPECT_THAT(Libraries(" MPICH"), AllOf(HasSubstr("marchkit_mpich"), Not(HasSubstr("openmpi"))));
+  EXPECT_THAT(Libraries("intel"),
+              HasSubstr("\"intel\", which is not one of openmpi, mpich, local"));
+}
+
+TEST_F(Choice, UsesALocalInstallation) {
+  EXPECT_THAT(Run("Local", Installation() + "/ \r\n"), Exits(0, "All 4 ranks have the same"));
+}
+
+TEST_F(Choice, AsksMpiccWhereADistributionKeepsTheFiles) {
+  const std::string real = ScratchFolder() + "/mpich";
+  std::filesystem::create_symlink(Installation(), real);
+  const std::string home = ScratchFolder();
+  WriteFile(home + "/bin/mpicc", "#!/bin/sh\necho cc -I" + real + "/include -L" + real + "/lib\n");
+  Shell(home, "chmod +x bin/mpicc; ln -s " + real + "/bin/mpiexec bin");
+  EXPECT_THAT(Run("local", home), Exits(0, "All 4 ranks have the same"));
+}
+
+TEST_F(Choice, NamesWhatIsWrongWithALocalInstallation) {
+  const std::string home = ScratchFolder();
+  EXPECT_THAT(Run("local", ""), Exits(1, "MARCHKIT_MPI_HOME is not set"));
+  EXPECT_THAT(Run("local", "opt/mpi"), Exits(1, "a relative path"));
+  EXPECT_THAT(Run("local", home + "/absent"), Exits(1, "not a folder"));
+  EXPECT_THAT(Run("local", home), Exits(1, "mpi.h is neither"));
+  WriteFile(home + "/include/mpi.h", "#define MPI_VERSION 2\n");
+  EXPECT_THAT(Run("local", home), Exits(1, "libmpi.so is neither"));
+  WriteFile(home + "/lib/libmpi.so", "");
+  EXPECT_THAT(Run("local", home), Exits(1, "cannot be loaded"));
+  const std::string library = Installation() + "/lib/libmpi.so";
+  Output({"cp", "-L", library, home + "/lib"});
+  EXPECT_THAT(Run("local", home), Exits(1, "cannot open shared object file"));
+  Shell(home, "rm -r lib; ln -s '" + Installation() + "/lib'");
+  EXPECT_THAT(Run("local", home), Exits(1, "needs MPI 3.0 or later"));
+}
+
+}  // namespace
+}  // namespace marchkit::test
