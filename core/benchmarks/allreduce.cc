@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdio>
-#include <optional>
 #include <random>
 #include <string_view>
 #include <vector>
@@ -31,10 +30,10 @@ struct Type {
 };
 
 struct Row {
-  const char* type;
+  Type type;
   int elements;
-  std::optional<double> mpi_seconds;
-  double marchkit_seconds;
+  std::vector<double> mpi_seconds = {};  // Stays empty where MPI lacks the type.
+  std::vector<double> marchkit_seconds = {};
 };
 
 // A header may declare a type that the library was built without.
@@ -65,7 +64,10 @@ double Median(std::vector<double> values) {
   return values[values.size() / 2];
 }
 
-Row Measure(const Type& type, const std::vector<float>& gradient, int n) {
+// Adds some timings to a row.
+void Measure(Row& row, const std::vector<float>& gradient) {
+  const Type& type = row.type;
+  const int n = row.elements;
   std::vector<std::byte> in(n * type.size), out(in.size());
   marchkit_convert(type.ours, in.data(), MARCHKIT_F32, gradient.data(), n);
   const bool mpi_has_type = MpiCanSum(type.theirs);
@@ -80,26 +82,21 @@ Row Measure(const Type& type, const std::vector<float>& gradient, int n) {
     }
   };
 
-  // The two take turns, so both meet the same noise. The median drops the cold first turn.
-  constexpr size_t kFewestTurns = 5;
-  constexpr double kSecondsForEachRow = 0.3;
+  // The two take turns, so both meet the same noise.
+  constexpr double kSeconds = 0.06;
   const int calls = std::max(1, (1 << 16) / n);
-  std::vector<double> their_times, our_times;
-  for (double spent = 0; our_times.size() < kFewestTurns || spent < kSecondsForEachRow;) {
-    their_times.push_back(mpi_has_type ? Time(calls, theirs) : 0);
-    our_times.push_back(Time(calls, ours));
-    spent += calls * (their_times.back() + our_times.back());
+  for (double spent = 0; spent < kSeconds;) {
+    if (mpi_has_type) spent += calls * row.mpi_seconds.emplace_back(Time(calls, theirs));
+    spent += calls * row.marchkit_seconds.emplace_back(Time(calls, ours));
   }
-  return {type.name, n, mpi_has_type ? std::optional(Median(their_times)) : std::nullopt,
-          Median(our_times)};
 }
 
 void PrintJson(const std::vector<Row>& rows) {
   for (const Row& row : rows) {
     std::printf(R"(%c{"type": "%s", "elements": %d, "mpi_seconds": )",
-                &row == &rows.front() ? '[' : ' ', row.type, row.elements);
-    row.mpi_seconds ? std::printf("%.4g", *row.mpi_seconds) : std::printf("null");
-    std::printf(", \"marchkit_seconds\": %.4g}%c\n", row.marchkit_seconds,
+                &row == &rows.front() ? '[' : ' ', row.type.name, row.elements);
+    row.mpi_seconds.empty() ? std::printf("null") : std::printf("%.4g", Median(row.mpi_seconds));
+    std::printf(", \"marchkit_seconds\": %.4g}%c\n", Median(row.marchkit_seconds),
                 &row == &rows.back() ? ']' : ',');
   }
 }
@@ -107,12 +104,13 @@ void PrintJson(const std::vector<Row>& rows) {
 void PrintTable(const std::vector<Row>& rows) {
   std::printf("type  elements      MPI, us  marchkit, us  times as fast\n");
   for (const Row& row : rows) {
-    std::printf("%-4s %9d ", row.type, row.elements);
-    if (row.mpi_seconds) {
-      std::printf("%12.1f %13.1f %14.2f\n", *row.mpi_seconds * 1e6, row.marchkit_seconds * 1e6,
-                  *row.mpi_seconds / row.marchkit_seconds);
+    const double ours = Median(row.marchkit_seconds) * 1e6;
+    std::printf("%-4s %9d ", row.type.name, row.elements);
+    if (row.mpi_seconds.empty()) {
+      std::printf("%12s %13.1f\n", "no such type", ours);
     } else {
-      std::printf("%12s %13.1f\n", "no such type", row.marchkit_seconds * 1e6);
+      const double theirs = Median(row.mpi_seconds) * 1e6;
+      std::printf("%12.1f %13.1f %14.2f\n", theirs, ours, theirs / ours);
     }
   }
 }
@@ -128,7 +126,12 @@ void Run(int rank, bool json) {
                         {"f32", MARCHKIT_F32, MPI_FLOAT, 4}};
   std::vector<Row> rows;
   for (const Type& type : types) {
-    for (int n = 1 << 10; n <= kLongest; n *= 4) rows.push_back(Measure(type, gradient, n));
+    for (int n = 1 << 10; n <= kLongest; n *= 4) rows.push_back({type, n});
+  }
+  // In several passes, so that a busy second cannot spoil all the timings of a row.
+  constexpr int kPasses = 5;
+  for (int pass = 0; pass < kPasses; ++pass) {
+    for (Row& row : rows) Measure(row, gradient);
   }
   if (rank == 0) (json ? PrintJson : PrintTable)(rows);
 }
