@@ -68,7 +68,7 @@ class Adasum {
   // Returns where the copies of this rank's slice are, `stride` apart. Only the last round
   // can have unequal slices, whose copies may not fit in its part of `out`.
   std::byte* Copies(const Round& round) const {
-    const bool fit = round.size() == channel_.ranks() * round.stride;
+    const bool fit = round.HasEqualSlices(channel_.ranks());
     return fit ? out_ + round.begin : channel_.scratch() + RoundOffset();
   }
 

@@ -33,9 +33,12 @@ Status Allreduce(Channel& channel, const Call& call, void* out, const void* in,
   for (size_t index = 0; index < rounds.count(); ++index) {
     const Round round = rounds[index];
     const Range own = round.Slice(channel.rank());
-    MARCHKIT_RETURN_IF_ERROR(channel.Scatter(round, from, scratch));
+    // Where the others' results will go there is room until then, and using it spares the cache.
+    const bool room = to != from && round.HasEqualSlices(channel.ranks());
+    std::byte* copies = room ? to + round.begin : scratch;
+    MARCHKIT_RETURN_IF_ERROR(channel.Scatter(round, from, copies));
     for (size_t rank = 0; rank < inputs.size(); ++rank) {
-      inputs[rank] = rank == channel.rank() ? from + own.begin : scratch + rank * round.stride;
+      inputs[rank] = rank == channel.rank() ? from + own.begin : copies + rank * round.stride;
     }
     const size_t n = own.size() / ElementSize(call.type);
     if (call.job == Job::kAverage) {

@@ -164,7 +164,7 @@ Status Channel::Scatter(const Round& round, const std::byte* array, std::byte* c
 
 Status Channel::Gather(const Round& round, std::byte* array) {
   // MPICH is faster when it knows that the slices are equal.
-  if (round.size() == ranks_ * round.stride) {
+  if (round.HasEqualSlices(ranks_)) {
     return MARCHKIT_CALL(MPI_Allgather, MPI_IN_PLACE, 0, MPI_BYTE, array + round.begin,
                          static_cast<int>(round.stride), MPI_BYTE, comm_);
   }

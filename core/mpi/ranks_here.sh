@@ -15,7 +15,10 @@ export OMPI_MCA_pml=ob1 OMPI_MCA_btl=^ofi,openib,tcp,uct,usnic
 # Jobs that run side by side would be bound to the same cores. Version 4, then 5.
 export OMPI_MCA_hwloc_base_binding_policy=none PRTE_MCA_hwloc_default_binding_policy=none
 
-export HYDRA_LAUNCHER=fork HYDRA_IFACE=lo UCX_TLS=self,sm
+export HYDRA_LAUNCHER=fork HYDRA_IFACE=lo UCX_TLS=self,sm FI_SOCKETS_IFACE=lo FI_TCP_IFACE=lo
+
+# Every GoogleTest rank would try to remove this one file. mpiexec reports a rank that exits early.
+unset TEST_PREMATURE_EXIT_FILE
 
 # A rank that spins while it waits keeps the others from their work.
 if [ "$ranks" -gt "$(nproc)" ]; then

@@ -19,6 +19,8 @@ struct Round : Range {
   // The size of a slice. In the last round the last slices may be shorter, or empty.
   size_t stride;
 
+  bool HasEqualSlices(size_t ranks) const { return size() == ranks * stride; }
+
   Range Slice(size_t rank) const {
     return {begin + std::min(rank * stride, size()), begin + std::min((rank + 1) * stride, size())};
   }

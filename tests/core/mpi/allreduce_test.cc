@@ -75,7 +75,7 @@ TEST(Allreduce, MatchesTheReferenceOverSeveralRounds) {
   for (const marchkit_type type : kFloatingTypes) {
     const size_t round = Ranks() * (512 << 10) / SizeOf(type);
     for (const size_t n : {round - 1, round, round + 1, 2 * round + random() % round}) {
-      Check(static_cast<marchkit_mpi_reduction>(random() % 2), type, n, random() % 2 == 0);
+      Check(static_cast<marchkit_mpi_reduction>(random() % 2), type, n, type % 2 == 0);
     }
   }
 }
@@ -99,7 +99,7 @@ TEST(Allreduce, RoundsOnce) {
 }
 
 TEST(Allreduce, LetsEachRankChooseWhetherToWorkInPlace) {
-  Check(MARCHKIT_MPI_SUM, MARCHKIT_BF16, 1000, Rank() % 2 == 0);
+  Check(MARCHKIT_MPI_SUM, MARCHKIT_BF16, 840, Rank() % 2 == 0);
 }
 
 TEST(Allreduce, FoldsInTheOrderOfTheGivenCommunicator) {

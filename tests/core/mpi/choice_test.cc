@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <string>
+#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -30,10 +31,9 @@ class Choice : public testing::Test {
     return Execute(arguments);
   }
 
-  static Result Run(const std::string& implementation, const std::string& home,
-                    const std::string& target = "//examples/mpi") {
+  static Result Run(const std::string& implementation, const std::string& home) {
     return Bazel({"run", "--experimental_convenience_symlinks=ignore",
-                  "--//core/mpi:implementation=" + implementation, target},
+                  "--//core/mpi:implementation=" + implementation, "//examples/mpi"},
                  home);
   }
 
@@ -53,11 +53,13 @@ class Choice : public testing::Test {
   }
 };
 
+// With a name that is refused, analysis fails for any target that depends on MPI.
 TEST_F(Choice, OnlyManualTargetsDependOnMpi) {
-  const Result result = Bazel({"query", "--noimplicit_deps", "--keep_going", "--nofetch",
-                               "let users = rdeps(//..., //core/mpi:chosen + //third_party/mpi:all)"
-                               " in $users - attr(tags, manual, $users) + //core/mpi"});
-  EXPECT_EQ(result.out, "//core/mpi:mpi\n") << result;
+  const auto analyse = [](const char* pattern) {
+    return Bazel({"build", "--nobuild", "--//core/mpi:implementation=none", pattern});
+  };
+  EXPECT_THAT(analyse("//..."), Exits(0, ""));
+  EXPECT_THAT(analyse("//core/mpi"), Exits(1, "which is not one of"));
 }
 
 TEST_F(Choice, TakesNamesAsPeopleTypeThem) {
@@ -78,7 +80,7 @@ TEST_F(Choice, AsksMpiccWhereADistributionKeepsTheFiles) {
   std::filesystem::create_symlink(Installation(), real);
   const std::string home = ScratchFolder();
   WriteFile(home + "/bin/mpicc", "#!/bin/sh\necho cc -I" + real + "/include -L" + real + "/lib\n");
-  Shell(home, "chmod +x bin/mpicc; ln -s " + real + "/bin/mpiexec bin");
+  Shell(home, "chmod +x bin/mpicc; ln -s " + real + "/bin/{mpiexec,hydra_pmi_proxy} bin");
   EXPECT_THAT(Run("local", home), Exits(0, "All 4 ranks have the same"));
 }
 
