@@ -1,6 +1,7 @@
 """The repositories of the tools. A build that only compiles needs none of them."""
 
 load("//third_party:conda_files.bzl", "conda_files")
+load("//third_party/mpi:repositories.bzl", "mpi_repositories")
 load("//toolchain/repositories:llvm.bzl", "LLVM_LIBRARIES")
 load("//toolchain/sysroot:table.bzl", "ARCHITECTURES")
 load("//tools/emulate:qemu_repository.bzl", "qemu_repository")
@@ -52,3 +53,4 @@ def tool_repositories():
             debian_sha256 = "ca6ede739327a20ae5a3498230c8a3a9a072c586e131bc6bcc1201eb1725e336",
             debian_member = "usr/bin/qemu-" + architecture,
         )
+    mpi_repositories()
