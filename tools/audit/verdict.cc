@@ -45,7 +45,7 @@ void JudgeLinking(const Limits& limits, FileVerdict& file) {
   for (const Library& library : file.facts->libraries) {
     const bool promised = Promises(limits.abi != nullptr ? *limits.abi : Abis()[0], library.name);
     file.libraries.push_back({&library, promised});
-    file.breaks_abi |= limits.abi != nullptr && !promised && library.shipped_as.empty();
+    file.breaks_abi |= limits.abi != nullptr && file.libraries.back().may_be_missing();
   }
 }
 

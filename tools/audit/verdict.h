@@ -37,6 +37,9 @@ struct JudgedVersion {
 struct JudgedLibrary {
   const Library* library;
   bool promised = false;  // By the limit's ABI or, without one, by every distribution.
+
+  // Whether a system may lack it: nothing promises it, and it is not shipped.
+  bool may_be_missing() const { return !promised && library->shipped_as.empty(); }
 };
 
 struct FileVerdict {
