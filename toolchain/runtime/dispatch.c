@@ -2,11 +2,10 @@
 // toolchain/multi_cpu/glue.cc writes the tables that these functions take.
 
 #include <sched.h>
-#include <stdlib.h>
-#include <unistd.h>
+#include <stddef.h>
 
+#include "toolchain/runtime/cpu_cap.h"
 #include "toolchain/runtime/cpu_detect.h"
-#include "toolchain/runtime/cpu_models.h"
 
 #pragma GCC visibility push(hidden)
 
@@ -32,27 +31,11 @@ typedef struct {
 
 extern char** environ __attribute__((visibility("default")));
 
-// Returns the features that MARCHKIT_CPU leaves.
-static marchkit_features cap(void) {
-  const char* name = getenv("MARCHKIT_CPU");
-  if (!name || marchkit_same_name(name, "") || marchkit_same_name(name, "native")) return ~0ull;
-  const marchkit_cpu_model* model = marchkit_cpu_find(name);
-  if (model) return model->features | ~MARCHKIT_EMITTED_FEATURES;
-
-  static int warned;
-  static const char warning[] =
-      "marchkit: MARCHKIT_CPU names no CPU, and is ignored. Use a name such as x86-64 or "
-      "haswell.\n";
-  if (!__atomic_exchange_n(&warned, 1, __ATOMIC_RELAXED)) {
-    (void)!write(STDERR_FILENO, warning, sizeof warning - 1);
-  }
-  return ~0ull;
-}
-
 static const marchkit_variant* choose(const marchkit_dispatch_table* table) {
   marchkit_features wanted = 0;
   for (size_t i = 1; i < table->variant_count; ++i) wanted |= table->variants[i].features;
-  const marchkit_features usable = marchkit_cpu_detect(marchkit_this_cpu(), wanted).usable & cap();
+  const marchkit_features usable =
+      marchkit_cpu_detect(marchkit_this_cpu(), wanted).usable & marchkit_cpu_cap();
   size_t i = table->variant_count - 1;
   while (i > 0 && (table->variants[i].features & ~usable)) --i;
   return &table->variants[i];
