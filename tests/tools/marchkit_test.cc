@@ -1,3 +1,5 @@
+#include <string>
+
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/process.h"
@@ -7,6 +9,15 @@ namespace {
 
 TEST(Marchkit, NamesAConfig) {
   EXPECT_THAT(Execute({Path("marchkit"), "cpu"}), Exits(0, "Best config: --config="));
+}
+
+TEST(Marchkit, SaysWhatItWasBuiltForAndWith) {
+  const std::string version = Output({Path("marchkit"), "--version"});
+  EXPECT_THAT(version, testing::MatchesRegex("marchkit [0-9.]+\n"
+                                             "Built for: .*, glibc 2\\.[0-9]+ or later\n"
+                                             "Built with: Clang [0-9.]+, libstdc\\+\\+ [0-9]+\n"));
+  EXPECT_THAT(version, testing::HasSubstr("Clang " + Split(__clang_version__)[0]));
+  EXPECT_THAT(Execute({Path("marchkit"), "--version", "x"}), Exits(2, "takes no argument"));
 }
 
 TEST(Marchkit, ExplainsItsUse) {

@@ -18,6 +18,7 @@ inline constexpr int kTrouble = 2;  // Bad usage or unreadable input.
 
 absl::StatusOr<int> AuditCommand(Arguments arguments);
 absl::StatusOr<int> CpuCommand(Arguments arguments);
+absl::StatusOr<int> VersionCommand(Arguments arguments);
 
 }  // namespace marchkit
 

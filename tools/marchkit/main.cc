@@ -26,6 +26,9 @@ constexpr char kUsage[] = R"(Usage:
       --all              Do not cut long lists
       --json             Print everything as JSON
 
+  marchkit --version
+      Shows what this program was built for, and with.
+
 Exit status: 0 fine, 1 a limit is broken, 2 bad usage or unreadable input.
 )";
 
@@ -44,6 +47,9 @@ absl::StatusOr<int> Run(Arguments arguments) {
   }
   if (absl::EqualsIgnoreCase(arguments[0], "audit")) return AuditCommand(arguments.subspan(1));
   if (absl::EqualsIgnoreCase(arguments[0], "cpu")) return CpuCommand(arguments.subspan(1));
+  if (arguments[0] == "--version" || absl::EqualsIgnoreCase(arguments[0], "version")) {
+    return VersionCommand(arguments.subspan(1));
+  }
   return absl::InvalidArgumentError(
       absl::StrCat("there is no command '", Printable(arguments[0]), "'"));
 }
