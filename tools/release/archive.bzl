@@ -1,61 +1,78 @@
-"""A reproducible archive of stripped programs, libraries and headers."""
+"""Reproducible archives and their checksums. An entry is (path, mode, file)."""
 
-load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
+ARCHIVER_ATTRS = {
+    "_archiver": attr.label(default = Label("@marchkit_archiver//:files")),
+    "_bsdtar": attr.label(default = Label("@marchkit_archiver//:bin/bsdtar"), allow_single_file = True),
+}
 
-ReleaseInfo = provider(doc = "What an archive is made of.", fields = {"unstripped": "Its programs and libraries."})
+_SUM_EACH = """set -euo pipefail
+while IFS= read -r path && IFS= read -r source; do
+  sum="$(sha256sum <"$source")"
+  printf '%s  %s\\n' "${sum%% *}" "$path"
+done <"$1" >"$2"
+"""
 
-def _strip(ctx, file):
-    toolchain = find_cc_toolchain(ctx)
-    stripped = ctx.actions.declare_file("%s.stripped/%s" % (ctx.label.name, file.basename))
-    ctx.actions.run(
-        executable = toolchain.strip_executable,
-        arguments = ["--strip-unneeded", file.path, "-o", stripped.path],
-        inputs = [file],
-        tools = toolchain.all_files,
-        outputs = [stripped],
-        mnemonic = "Strip",
+def checksums(ctx, name, entries):
+    """Sums files.
+
+    Args:
+      ctx: The rule's context.
+      name: The file's name.
+      entries: What to sum.
+
+    Returns:
+      A file for `sha256sum --check`.
+    """
+    out = ctx.actions.declare_file(name)
+    listing = ctx.actions.declare_file(name + ".list")
+    files = {path: file for path, _, file in entries}
+    ctx.actions.write(listing, "".join(["%s\n%s\n" % (path, files[path].path) for path in sorted(files)]))
+    ctx.actions.run_shell(
+        command = _SUM_EACH,
+        arguments = [listing.path, out.path],
+        inputs = [listing] + files.values(),
+        outputs = [out],
+        mnemonic = "Checksums",
+        use_default_shell_env = True,
     )
-    return stripped
+    return out
 
-def _release_archive_impl(ctx):
-    folders = {
-        "bin": ("755", [_strip(ctx, file) for file in ctx.files.binaries]),
-        "include": ("644", ctx.files.hdrs),
-        "lib": ("755", [_strip(ctx, file) for file in ctx.files.libraries]),
-    }
+def _escape(path):
+    """Writes bytes that mtree would misread in octal. A byte's hash is its value."""
+    return "".join([c if "#" < c and c <= "~" and c not in "=\\" else "\\" + ("00%o" % hash(c))[-3:] for c in path.elems()])
 
-    # An mtree file gives every attribute, so none comes from the file system.
-    top = ctx.attr.folder
-    lines = ["#mtree", "/set uid=0 gid=0 time=946684800 nlink=1", top + " type=dir mode=755", ".."]
-    inputs = []
-    for folder, (mode, files) in folders.items():
-        lines.append("%s/%s type=dir mode=755" % (top, folder))
-        lines += ["%s/%s/%s type=file mode=%s contents=%s" % (top, folder, file.basename, mode, file.path) for file in files]
-        inputs += files
-    mtree = ctx.actions.declare_file(ctx.label.name + ".mtree")
+def archive(ctx, name, folder, entries):
+    """Makes a .tar.gz whose bytes depend on nothing but the entries.
+
+    Args:
+      ctx: The context of a rule with ARCHIVER_ATTRS.
+      name: The archive's file name.
+      folder: The one folder at its top.
+      entries: What goes into that folder.
+
+    Returns:
+      The archive.
+    """
+    members = {}
+    for path, mode, file in entries:
+        parts = [folder] + path.split("/")
+        members.update({"/".join(parts[:end]): "type=dir mode=755" for end in range(1, len(parts))})
+        members["/".join(parts)] = "type=file mode=%s contents=%s" % (mode, _escape(file.path))
+
+    # An mtree file gives every attribute, so none comes from the file system. The
+    # top folder's name has no slash, so the reader steps into it, and ".." steps out.
+    lines = ["#mtree", "/set uid=0 gid=0 time=946684800 nlink=1", _escape(folder) + " type=dir mode=755", ".."]
+    lines += [_escape(path) + " " + members[path] for path in sorted(members) if path != folder]
+    mtree = ctx.actions.declare_file(name + ".mtree")
     ctx.actions.write(mtree, "\n".join(lines) + "\n")
 
-    archive = ctx.actions.declare_file(top + ".tar.gz")
+    out = ctx.actions.declare_file(name)
     ctx.actions.run(
         executable = ctx.file._bsdtar,
-        arguments = ["--create", "--gzip", "--options=gzip:!timestamp", "--format=ustar", "--file", archive.path, "@" + mtree.path],
-        inputs = inputs + [mtree],
+        arguments = ["--create", "--gzip", "--options=gzip:!timestamp", "--format=gnutar", "--file", out.path, "@" + mtree.path],
+        inputs = [file for _, _, file in entries] + [mtree],
         tools = ctx.files._archiver,
-        outputs = [archive],
+        outputs = [out],
         mnemonic = "Archive",
     )
-    return [DefaultInfo(files = depset([archive])), ReleaseInfo(unstripped = ctx.files.binaries + ctx.files.libraries)]
-
-release_archive = rule(
-    doc = "Makes `<folder>.tar.gz`, which holds `<folder>/bin`, `include` and `lib`.",
-    implementation = _release_archive_impl,
-    attrs = {
-        "binaries": attr.label_list(allow_files = True),
-        "folder": attr.string(mandatory = True),
-        "hdrs": attr.label_list(allow_files = True),
-        "libraries": attr.label_list(allow_files = True),
-        "_archiver": attr.label(default = "@marchkit_archiver//:files"),
-        "_bsdtar": attr.label(default = "@marchkit_archiver//:bin/bsdtar", allow_single_file = True),
-    },
-    toolchains = use_cc_toolchain(),
-)
+    return out

@@ -1,4 +1,6 @@
-// Starts an empty program with and without the guard, turn by turn, and prints the medians.
+// Usage: startup WHAT PROGRAM_WITH PROGRAM_WITHOUT
+//
+// Starts two programs turn by turn, and prints what the first adds to the median.
 
 #include <spawn.h>
 #include <sys/wait.h>
@@ -10,6 +12,7 @@
 #include <cstdlib>
 #include <filesystem>
 #include <string>
+#include <tuple>
 #include <vector>
 
 namespace {
@@ -36,18 +39,25 @@ double Median(std::vector<double> values) {
 
 }  // namespace
 
-int main() {
-  const std::string guarded = "tools/benchmarks/guarded_haswell";
-  const std::string unguarded = "tools/benchmarks/unguarded_haswell";
+int main(int argc, char** argv) {
+  if (argc != 4) {
+    std::fputs("usage: startup WHAT PROGRAM_WITH PROGRAM_WITHOUT\n", stderr);
+    return 2;
+  }
+  const auto [what, first, second] = std::tuple(argv[1], argv[2], argv[3]);
   std::vector<double> with, without;
   for (int i = 0; i < 4000; ++i) {
     // In this order neither keeps to the same core.
-    with.push_back(Microseconds(guarded));
-    without.push_back(Microseconds(unguarded));
-    without.push_back(Microseconds(unguarded));
-    with.push_back(Microseconds(guarded));
+    with.push_back(Microseconds(first));
+    without.push_back(Microseconds(second));
+    without.push_back(Microseconds(second));
+    with.push_back(Microseconds(first));
   }
-  std::printf("A run takes %.0f us without the guard. The guard adds %.0f us and %zu bytes.\n",
-              Median(without), Median(with) - Median(without),
-              std::filesystem::file_size(guarded) - std::filesystem::file_size(unguarded));
+  std::printf("A run takes %.0f us without the %s, which adds %.0f us (%.2f times as long).\n",
+              Median(without), what, Median(with) - Median(without),
+              Median(with) / Median(without));
+  for (const char* program : {first, second}) {
+    std::printf("%s: %zu bytes\n", std::filesystem::path(program).filename().c_str(),
+                std::filesystem::file_size(program));
+  }
 }

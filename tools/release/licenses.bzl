@@ -1,0 +1,58 @@
+"""Finds the repositories that are linked into a target, and their licences."""
+
+_LinkedInfo = provider(
+    doc = "What is linked into a target.",
+    fields = {
+        "texts": "The texts of the rules_license targets that apply to it.",
+        "repositories": "The names of the repositories that it comes from.",
+    },
+)
+
+# Bazel 8 renames the first of the last two to the second.
+_EDGES = ["deps", "dynamic_deps", "implementation_deps", "srcs", "applicable_licenses", "package_metadata"]
+
+def _linked_impl(target, ctx):
+    # rules_license's `license` is known by its attribute, so that users need not have it.
+    if hasattr(ctx.rule.files, "license_text"):
+        return [_LinkedInfo(texts = depset(ctx.rule.files.license_text), repositories = depset())]
+    edges = [getattr(ctx.rule.attr, name, None) for name in _EDGES]
+    below = [dep[_LinkedInfo] for deps in edges if type(deps) == "list" for dep in deps if type(dep) == "Target" and _LinkedInfo in dep]
+    has_code = any([getattr(ctx.rule.files, name, None) for name in ["srcs", "hdrs", "static_library"]])
+    return [_LinkedInfo(
+        texts = depset(transitive = [info.texts for info in below]),
+        repositories = depset([target.label.workspace_name] if has_code else [], transitive = [info.repositories for info in below]),
+    )]
+
+linked = aspect(implementation = _linked_impl, attr_aspects = _EDGES)
+
+def _project(repository):
+    """Returns a repository's usual name: "zlib" for "zlib+", "zlib~" and "+ext+zlib"."""
+    return repository.replace("~", "+").rstrip("+").rpartition("+")[2]
+
+def licenses(ctx, targets, runtimes):
+    """Collects a release's licences.
+
+    Args:
+      ctx: The context of cc_release.
+      targets: Its programs and libraries, with the `linked` aspect.
+      runtimes: For each of the toolchain's runtimes, by name, the licence files.
+
+    Returns:
+      A list of (path in the release, file), and the projects that have no licence there.
+    """
+    infos = [target[_LinkedInfo] for target in targets if _LinkedInfo in target]
+    files = depset(ctx.files.license_files, transitive = [info.texts for info in infos]).to_list()
+    own = ctx.label.workspace_name
+    marchkit = ctx.file._own_license.owner.workspace_name
+
+    # marchkit's guard, dispatch or launcher, or its mended unwinder, is in nearly every program.
+    projects = runtimes | {"marchkit": [ctx.file._own_license]}
+    placed = [("licenses/%s/%s" % (name, file.basename), file) for name, texts in projects.items() for file in texts]
+    for file in files:
+        if file != ctx.file._own_license:
+            folder = "" if file.owner.workspace_name == own else _project(file.owner.workspace_name)
+            placed.append(("/".join([part for part in ["licenses", folder, file.owner.package, file.basename] if part]), file))
+
+    covered = [own, marchkit] + [file.owner.workspace_name for file in files]
+    repositories = depset(transitive = [info.repositories for info in infos]).to_list()
+    return placed, sorted([_project(name) for name in repositories if name not in covered])

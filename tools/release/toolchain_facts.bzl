@@ -1,0 +1,31 @@
+"""All that a release has to know of the toolchain, beyond what cc_toolchain tells.
+
+The versions are not here: build_facts.bzl asks the compiler for them.
+"""
+
+ToolchainFactsInfo = provider(
+    doc = "Facts about the configuration's toolchain.",
+    fields = {
+        "abi": "The name for `marchkit audit --abi` that its outputs stay within.",
+        "license_files": "For each runtime that it links in, by name, the licence files.",
+    },
+)
+
+def _toolchain_facts_impl(ctx):
+    return [ToolchainFactsInfo(
+        abi = "baseline",
+        license_files = {
+            # libstdc++ and libgcc.
+            "gcc": ctx.files._gcc_license,
+            # The start files and libc_nonshared.a.
+            "glibc": ctx.files._glibc_license,
+        },
+    )]
+
+toolchain_facts = rule(
+    implementation = _toolchain_facts_impl,
+    attrs = {
+        "_gcc_license": attr.label(default = "@marchkit_gcc_license//:files"),
+        "_glibc_license": attr.label(default = "@marchkit_glibc_license//:files"),
+    },
+)
