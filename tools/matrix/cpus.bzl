@@ -7,7 +7,7 @@ _EMULATED = "adx aes avx avx2 bmi bmi2 cx16 f16c fma lzcnt movbe pclmul popcnt s
 
 def needs_hardware(cpu):
     """Returns whether QEMU cannot model a CPU of the table."""
-    features = CPUS[cpu].features
+    features = CPUS[cpu].features if cpu in CPUS else []
     return any([name not in _EMULATED for name in features]) or ("lzcnt" in features and "bmi" not in features)
 
 def find_cpus(label, cpus):

@@ -3,12 +3,13 @@
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
+load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 
 BuildFactsInfo = provider(
     doc = "How a configuration builds.",
     fields = {
-        "audit_cpu": "Its CPU, as `marchkit audit --cpu` takes it.",
+        "audit_cpu": "Its CPU, as `marchkit audit --cpu` takes it; None unless it is x86-64.",
         "macros": "A file of the compiler's and the libraries' macros.",
         "record": "Its part of the manifest.",
         "toolchain": "Its CcToolchainInfo.",
@@ -38,6 +39,11 @@ def _without_paths(ctx, toolchain, flags):
     folders = [toolchain.sysroot, ctx.bin_dir.path.partition("/")[0] + "/"]
     return [flag for flag in flags if not any([folder in flag for folder in folders if folder])]
 
+def _audit_cpu(cpu):
+    if cpu.cpu == "custom":
+        return "+".join(["x86-64"] + cpu.features)
+    return cpu.cpu if cpu.cpu in CPUS else None
+
 def _build_facts_impl(ctx):
     toolchain = find_cc_toolchain(ctx)
     compile_flags, link_flags = _command_lines(ctx, toolchain)
@@ -52,7 +58,7 @@ def _build_facts_impl(ctx):
     )
     cpu = ctx.attr._cpu[CpuInfo]
     return [BuildFactsInfo(
-        audit_cpu = "+".join(["x86-64"] + cpu.features) if cpu.cpu == "custom" else cpu.cpu,
+        audit_cpu = _audit_cpu(cpu),
         macros = macros,
         record = {
             "compile_flags": _without_paths(ctx, toolchain, compile_flags),

@@ -95,7 +95,7 @@ Json Audit(const Json& files, const audit::Limits& limits) {
   }
   if (!ok) return nullptr;
   return {{"ok", true},
-          {"cpu", limits.cpu.value_or(audit::CpuLimit()).name},
+          {"cpu", limits.cpu ? Json(limits.cpu->name) : Json()},
           {"abi", limits.abi->name},
           {"glibc", verdict.glibc.empty() ? Json() : Json(verdict.glibc)},
           {"features", audit::NamesOf(verdict.needs)},
@@ -119,7 +119,9 @@ void LayOut(const Json& builds, const fs::path& folder) {
 Json AuditBuilds(const Json& builds, audit::Limits limits) {
   Json records = Json::array();
   for (const Json& build : builds) {
-    limits.cpu = OrExit(audit::ParseCpuLimit(build["cpu"].get<std::string>()));
+    if (!build["cpu"].is_null()) {
+      limits.cpu = OrExit(audit::ParseCpuLimit(build["cpu"].get<std::string>()));
+    }
     Json record = {{"cpu", nullptr}, {"files", Json::array()}};
     record.update(build["record"]);
     for (const auto& file : build["files"].items()) record["files"].push_back(file.key());

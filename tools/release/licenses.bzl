@@ -20,7 +20,7 @@ def _linked_impl(target, ctx):
     has_code = any([getattr(ctx.rule.files, name, None) for name in ["srcs", "hdrs", "static_library"]])
     return [_LinkedInfo(
         texts = depset(transitive = [info.texts for info in below]),
-        repositories = depset([target.label.workspace_name] if has_code else [], transitive = [info.repositories for info in below]),
+        repositories = depset([target.label.repo_name] if has_code else [], transitive = [info.repositories for info in below]),
     )]
 
 linked = aspect(implementation = _linked_impl, attr_aspects = _EDGES)
@@ -42,17 +42,17 @@ def licenses(ctx, targets, runtimes):
     """
     infos = [target[_LinkedInfo] for target in targets if _LinkedInfo in target]
     files = depset(ctx.files.license_files, transitive = [info.texts for info in infos]).to_list()
-    own = ctx.label.workspace_name
-    marchkit = ctx.file._own_license.owner.workspace_name
+    own = ctx.label.repo_name
+    marchkit = ctx.file._own_license.owner.repo_name
 
     # marchkit's guard, dispatch or launcher, or its mended unwinder, is in nearly every program.
     projects = runtimes | {"marchkit": [ctx.file._own_license]}
     placed = [("licenses/%s/%s" % (name, file.basename), file) for name, texts in projects.items() for file in texts]
     for file in files:
         if file != ctx.file._own_license:
-            folder = "" if file.owner.workspace_name == own else _project(file.owner.workspace_name)
+            folder = "" if file.owner.repo_name == own else _project(file.owner.repo_name)
             placed.append(("/".join([part for part in ["licenses", folder, file.owner.package, file.basename] if part]), file))
 
-    covered = [own, marchkit] + [file.owner.workspace_name for file in files]
+    covered = [own, marchkit] + [file.owner.repo_name for file in files]
     repositories = depset(transitive = [info.repositories for info in infos]).to_list()
     return placed, sorted([_project(name) for name in repositories if name not in covered])
