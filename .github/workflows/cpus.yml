@@ -39,13 +39,7 @@ jobs:
         with:
           cache: ${{ matrix.cpu }}
       - name: Test
-        # Bazel exits with 4 when it has skipped every test: this runner lacks AVX-512.
-        run: |
-          set +e
-          tools/bazel test --keep_going "//tests:matrix_$CPU"
-          status=$?
-          if ((status == 4)); then echo "::warning::This runner cannot run $CPU. Its tests were skipped."; fi
-          ((status == 0 || status == 4))
+        run: tools/bazel test --keep_going "//tests:matrix_$CPU"
       - name: Build the release
         run: |
           tools/bazel build --keep_going "--config=$CPU" --output_groups=+debug //:dist

@@ -34,13 +34,7 @@ jobs:
           sudo apt-get update && sudo apt-get install --yes qemu-user
           echo "common --disk_cache=~/.cache/marchkit/disk --experimental_disk_cache_gc_max_size=2G" >>~/.bazelrc
       - name: Test
-        run: |
-          set +e
-          bazel test --keep_going --compilation_mode=opt --test_output=errors "//:matrix_$CPU"
-          status=$?
-          # 4 means that every test was skipped.
-          if ((status == 4)); then echo "::warning::This runner cannot run $CPU. Its tests were skipped."; fi
-          ((status == 0 || status == 4))
+        run: bazel test --keep_going --compilation_mode=opt --test_output=errors "//:matrix_$CPU"
       - name: Build the release
         run: |
           bazel build "--platforms=@marchkit//toolchain/platforms:$CPU" //:release
