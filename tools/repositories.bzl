@@ -24,6 +24,18 @@ def tool_repositories():
             "zstd.so.1",
         ]],
     )
+
+    # Every release carries these.
+    conda_files(
+        name = "marchkit_gcc_license",
+        lock = Label("//third_party:conda/archiver.lock"),
+        files = ["share/licenses/gcc-libs/RUNTIME.LIBRARY.EXCEPTION"],
+    )
+    conda_files(
+        name = "marchkit_glibc_license",
+        lock = Label("//third_party:conda/sysroot-x86_64-2.17.lock"),
+        files = ["x86_64-conda-linux-gnu/sysroot/usr/share/doc/glibc-2.17/" + name for name in ["COPYING.LIB", "LICENSES"]],
+    )
     conda_files(
         name = "marchkit_clang_tidy",
         lock = Label("//third_party:conda/lint.lock"),

@@ -86,7 +86,8 @@ options=--fdo_optimize=//app:app.profdata
 
 TEST_F(Daily, LayeringCheckWantsDirectDependencies) {
   EXPECT_THAT(project->Run("bazel build //app:skips"), Exits(0, ""));
-  EXPECT_THAT(project->Run("bazel build --features=layering_check //app //app:kernels"), Exits(0, ""));
+  EXPECT_THAT(project->Run("bazel build --features=layering_check //app //app:kernels"),
+              Exits(0, ""));
   EXPECT_THAT(project->Run("bazel build --features=layering_check //app:skips"),
               Exits(1, "does not depend on a module exporting 'app/limit.h'"));
 }

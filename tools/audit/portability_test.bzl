@@ -1,11 +1,9 @@
 """`marchkit audit` as a Bazel test."""
 
+load("@bazel_skylib//lib:shell.bzl", "shell")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
-load("//tools/release:archive.bzl", "ReleaseInfo")
-
-def _quote(word):
-    return "'%s'" % word.replace("'", "'\\''")
+load("//tools/release:cc_release.bzl", "ReleaseInfo")
 
 def _audited_files(ctx, target):
     files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target[DefaultInfo].files.to_list()
@@ -29,7 +27,7 @@ def _portability_test_impl(ctx):
     command += ["--allow-file=" + file.short_path for file in ctx.files.allow_files]
     command += ["./" + file.short_path for file in files]
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
-    ctx.actions.write(script, '#!/bin/sh\nexec %s "$@"\n' % " ".join([_quote(word) for word in command]), is_executable = True)
+    ctx.actions.write(script, '#!/bin/sh\nexec %s "$@"\n' % " ".join([shell.quote(word) for word in command]), is_executable = True)
 
     # The targets' runfiles hold the shared libraries that they load.
     runfiles = ctx.runfiles(files + ctx.files.allow_files + [ctx.executable._marchkit])

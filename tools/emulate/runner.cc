@@ -59,7 +59,8 @@ const marchkit_cpu_model& FindCpu(const char* text) {
 
 [[noreturn]] void RunOnHostCpu(const std::string& root, marchkit_features features,
                                char** program) {
-  const std::string cause = "QEMU cannot emulate " + marchkit::FeatureWords(marchkit::NotEmulated(features));
+  const std::string cause =
+      "QEMU cannot emulate " + marchkit::FeatureWords(marchkit::NotEmulated(features));
   const marchkit_features usable = marchkit_cpu_detect(marchkit_this_cpu(), features).usable;
   if (usable != features) {
     Fail(cause + ", and this machine lacks " + marchkit::FeatureWords(features & ~usable) +
