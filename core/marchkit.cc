@@ -7,9 +7,12 @@
 #include <cstdint>
 #include <cstring>
 
+#include "core/adasum_coefficient.h"
 #include "core/kernels/kernels.h"
 
 namespace {
+
+using marchkit::internal::AdasumCoefficient;
 
 // Returns 0 for a value that is no type.
 size_t ElementSize(marchkit_type type) {
@@ -69,11 +72,6 @@ marchkit_status CheckFloatingPair(marchkit_type type, void* out, const void* a, 
     return MARCHKIT_INVALID_ARGUMENT;
   }
   return IsFloating(type) ? MARCHKIT_OK : MARCHKIT_UNSUPPORTED;
-}
-
-double AdasumCoefficient(double dot, double squared_norm) {
-  constexpr double kRootOfSmallest = 0x1p-511;  // sqrt(DBL_MIN)
-  return squared_norm < kRootOfSmallest ? 1 : 1 - dot / (2 * squared_norm);
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <cstring>
 #include <span>
 
+#include "core/adasum_coefficient.h"
 #include "core/mpi/allreduce.h"
 #include "core/mpi/arguments.h"
 #include "core/mpi/channel.h"
@@ -21,11 +22,6 @@ namespace {
 struct Sums {
   double dot, a_norm, b_norm;
 };
-
-// That of marchkit_adasum, which cannot be given the sums of a whole tensor.
-double Coefficient(double dot, double squared_norm) {
-  return squared_norm < 0x1p-511 ? 1 : 1 - dot / (2 * squared_norm);
-}
 
 class Adasum {
  public:
@@ -122,8 +118,8 @@ class Adasum {
     MARCHKIT_RETURN_IF_ERROR(
         Allreduce(channel_, AllreduceOf(count), table, table, table + MostSums() * sizeof(Sums)));
     ForEachPair(begin, batch, distance, [&](const Sums& sums, void* a, void* b, size_t n) {
-      marchkit_scaled_add(type_, a, Coefficient(sums.dot, sums.a_norm), a,
-                          Coefficient(sums.dot, sums.b_norm), b, n);
+      marchkit_scaled_add(type_, a, internal::AdasumCoefficient(sums.dot, sums.a_norm), a,
+                          internal::AdasumCoefficient(sums.dot, sums.b_norm), b, n);
     });
     return MARCHKIT_MPI_OK;
   }

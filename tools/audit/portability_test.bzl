@@ -4,6 +4,7 @@ load("@bazel_skylib//lib:shell.bzl", "shell")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 load("//tools/release:cc_release.bzl", "ReleaseInfo")
+load(":cpu_limit.bzl", "cpu_limit")
 
 def _audited_files(ctx, target):
     files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target[DefaultInfo].files.to_list()
@@ -11,18 +12,12 @@ def _audited_files(ctx, target):
         fail("%s: %s builds no file to audit. Name a program or library that uses it." % (ctx.label, target.label))
     return files
 
-def _own_cpu(ctx):
-    cpu = ctx.attr._cpu[CpuInfo]
-    return "+".join(["x86-64"] + cpu.features) if cpu.cpu == "custom" else cpu.cpu
-
 def _portability_test_impl(ctx):
     files = [file for target in ctx.attr.targets for file in _audited_files(ctx, target)]
     sysroot = ctx.attr._sysroot[SysrootInfo]
     command = [ctx.executable._marchkit.short_path, "audit", "--abi=" + (ctx.attr.abi or sysroot.abi)]
-
-    # The auditor decodes only x86-64.
-    if ctx.attr.cpu or sysroot.architecture == "x86_64":
-        command.append("--cpu=" + (ctx.attr.cpu or _own_cpu(ctx)))
+    cpu = ctx.attr.cpu or cpu_limit(ctx.attr._cpu[CpuInfo])
+    command += ["--cpu=" + cpu] if cpu else []
     command += ["--allow=" + pattern for pattern in ctx.attr.allow]
     command += ["--allow-file=" + file.short_path for file in ctx.files.allow_files]
     command += ["./" + file.short_path for file in files]

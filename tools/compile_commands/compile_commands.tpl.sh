@@ -13,8 +13,14 @@ bazel="${BAZEL:-$bazel}"
 # The checks of layering would only name maps that have not been built.
 options=(--features=-compiler_param_file --features=-layering_check --host_features=-layering_check)
 targets=()
+previous=""
 for word in "$@"; do
-  if [[ "$word" == -* ]]; then options+=("$word"); else targets+=("$word"); fi
+  if [[ "$word" == -* || "$previous" =~ ^(-c|--config|--platforms)$ ]]; then
+    options+=("$word")
+  else
+    targets+=("$word")
+  fi
+  previous="$word"
 done
 ((${#targets[@]})) || targets=(//...)
 quoted="$(printf '"%s" ' "${targets[@]}")"

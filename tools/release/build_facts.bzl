@@ -3,8 +3,8 @@
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
+load("//tools/audit:cpu_limit.bzl", "cpu_limit")
 
 BuildFactsInfo = provider(
     doc = "How a configuration builds.",
@@ -39,11 +39,6 @@ def _without_paths(ctx, toolchain, flags):
     folders = [toolchain.sysroot, ctx.bin_dir.path.partition("/")[0] + "/"]
     return [flag for flag in flags if not any([folder in flag for folder in folders if folder])]
 
-def _audit_cpu(cpu):
-    if cpu.cpu == "custom":
-        return "+".join(["x86-64"] + cpu.features)
-    return cpu.cpu if cpu.cpu in CPUS else None
-
 def _build_facts_impl(ctx):
     toolchain = find_cc_toolchain(ctx)
     compile_flags, link_flags = _command_lines(ctx, toolchain)
@@ -58,7 +53,7 @@ def _build_facts_impl(ctx):
     )
     cpu = ctx.attr._cpu[CpuInfo]
     return [BuildFactsInfo(
-        audit_cpu = _audit_cpu(cpu),
+        audit_cpu = cpu_limit(cpu),
         macros = macros,
         record = {
             "compile_flags": _without_paths(ctx, toolchain, compile_flags),
