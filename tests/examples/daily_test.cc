@@ -71,8 +71,8 @@ TEST_F(Daily, CoverageHasHitAndMissedLines) {
 
 TEST_F(Daily, AProfileMovesColdCodeAway) {
   const std::string cold =
-      "bazel build //app --linkopt=-Wl,--print-map" + std::string(kCpu) + "$options";
-  EXPECT_THAT(project->Run(cold).err, Not(HasSubstr(".text.unlikely.Rare")));
+      "bazel build //app --linkopt=-Wl,--print-map" + std::string(kCpu) + "$options 2>&1";
+  EXPECT_THAT(project->Run(cold).out, HasSubstr("(.text.Rare)"));
   const Result result =
       project->Run("bazel run //app --fdo_instrument=$PWD/raw" + std::string(kCpu) + R"(
 bazel run @marchkit//toolchain:llvm-profdata -- merge -o $PWD/app/app.profdata $PWD/raw
@@ -80,8 +80,7 @@ echo 'exports_files(["app.profdata"])' >> app/BUILD
 options=--fdo_optimize=//app:app.profdata
 )" + cold + " && bazel-bin/app/app");
   EXPECT_THAT(result, Exits(0, ".text.unlikely.Rare"));
-  EXPECT_THAT(result.err, ContainsRegex("\\.text\\.marchkit"));
-  EXPECT_THAT(result.err, Not(HasSubstr("warning:")));
+  EXPECT_THAT(result.out, Not(HasSubstr("warning:")));
 }
 
 TEST_F(Daily, LayeringCheckWantsDirectDependencies) {

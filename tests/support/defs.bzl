@@ -72,7 +72,7 @@ def bazel_test(name, tags = [], deps = [], **kwargs):
         env_inherit = ["HOME", "PATH", "XDG_CACHE_HOME", "http_proxy", "https_proxy"],
         files = {"workspace": Label("//:WORKSPACE")} | kwargs.pop("files", {}),
         # Its inputs are the whole checkout, so Bazel must not cache the result.
-        tags = tags + ["exclusive", "external", "local"],
+        tags = tags + ["external", "local"],
         deps = deps + [Label("//tests/support:checkout")],
         **kwargs
     )

@@ -36,8 +36,9 @@ FISSION = feature(
     name = "per_object_debug_info",
     enabled = True,
     flag_sets = [
-        with_variable(COMPILE, "is_using_fission", ["-g"]),
-        with_variable(COMPILE + LTO_BACKEND, "per_object_debug_info_file", ["-g", "-gsplit-dwarf"]),
+        # gdb 13 crashes on a .dwp of DWARF 5.
+        with_variable(COMPILE + LTO_BACKEND, "is_using_fission", ["-gdwarf-4"]),
+        with_variable(COMPILE + LTO_BACKEND, "per_object_debug_info_file", ["-gsplit-dwarf"]),
     ],
 )
 
