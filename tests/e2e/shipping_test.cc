@@ -180,6 +180,9 @@ TEST_F(Shipping, ReleaseNamesMistakes) {
            {"binaries = [':a'], abi = 'centos'", "centos-7"},
            {"binaries = ['a.c']", "bin/a.c: not an ELF file"},
            {"binaries = ['a.c'], cpus = ['k8']", "is prebuilt"},
+           {"libraries = [':a']", "Put a program in `binaries`"},
+           {"binaries = ['@zydis//:decoder']", "Put it in `libraries`"},
+           {"", "holds nothing"},
            {"cpus = ['k8']", "`cpus` applies to `binaries`"},
            {"files = {'a.c': 'share/../..'}", "is not a folder inside the release"},
            {"files = {'a.c': 'manifest.json'}", "both a file and the folder"},
@@ -187,6 +190,13 @@ TEST_F(Shipping, ReleaseNamesMistakes) {
        }) {
     EXPECT_THAT(Release(kEmpty, attributes), Exits(1, message)) << attributes;
   }
+}
+
+TEST_F(Shipping, ReleaseForSeveralCpusRefusesAnArmBuild) {
+  Define(kEmpty,
+         "cc_binary(name = 'a', srcs = ['a.c'])\n"
+         "cc_release(name = 'r', binaries = [':a'], cpus = ['haswell'])");
+  EXPECT_THAT(Bazel("build --config=armv8-a //user:r"), Exits(1, "the build is for Arm"));
 }
 
 TEST_F(Shipping, ReleaseCollectsLicencesAndWarnsOfMissingOnes) {

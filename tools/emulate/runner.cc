@@ -57,6 +57,12 @@ const marchkit_cpu_model& FindCpu(const char* text) {
   Fail(message);
 }
 
+// Puts the old system's libraries ahead of any in the caller's folders.
+std::string LibraryPath(const std::string& old_libraries) {
+  const char* const callers = std::getenv("LD_LIBRARY_PATH");
+  return callers != nullptr && *callers != '\0' ? old_libraries + ":" + callers : old_libraries;
+}
+
 [[noreturn]] void RunOnHostCpu(const std::string& root, marchkit_features features,
                                char** program) {
   const std::string cause =
@@ -67,7 +73,8 @@ const marchkit_cpu_model& FindCpu(const char* text) {
          ". Run this on a machine that has them, or choose an older CPU.");
   }
   std::fprintf(stderr, "marchkit emulate: %s; using this machine's CPU.\n", cause.c_str());
-  Execute({root + "/lib64/ld-linux-x86-64.so.2", "--library-path", root + "/lib64"}, program);
+  Execute({root + "/lib64/ld-linux-x86-64.so.2", "--library-path", LibraryPath(root + "/lib64")},
+          program);
 }
 
 }  // namespace
@@ -110,5 +117,8 @@ int main(int argc, char** argv) {
   if (access(qemu.c_str(), X_OK) != 0) {
     Fail("QEMU could not be fetched from Debian. Install qemu-user, then run `bazel shutdown`.");
   }
-  Execute({qemu, "-cpu", *qemu_cpu, "-L", root, "-U", "LD_LIBRARY_PATH", "--"}, program);
+  if (std::getenv("LD_LIBRARY_PATH") != nullptr) {
+    setenv("LD_LIBRARY_PATH", LibraryPath("/lib64").c_str(), 1);
+  }
+  Execute({qemu, "-cpu", *qemu_cpu, "-L", root, "--"}, program);
 }

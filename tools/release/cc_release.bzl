@@ -66,6 +66,10 @@ def _certify(ctx, builds, others, unlicensed):
 def _cc_release_impl(ctx):
     if ctx.attr.cpus and not ctx.attr.binaries:
         fail("%s: `cpus` applies to `binaries`, and there are none. For a library, use cc_multi_cpu_library." % ctx.label)
+    if ctx.attr.cpus and ctx.attr._toolchain_facts[ToolchainFactsInfo].architecture != "x86_64":
+        fail("%s: `cpus` would make this release for x86-64, and the build is for Arm. Give Arm a release without `cpus`." % ctx.label)
+    if not (ctx.attr.binaries or ctx.attr.libraries or ctx.attr.hdrs or ctx.attr.files):
+        fail("%s holds nothing. Give it `binaries`, `libraries`, `hdrs` or `files`." % ctx.label)
     builds = _builds(ctx)
     others = other_files(ctx)
     texts, unlicensed = licenses(ctx, ctx.attr.binaries + ctx.attr.libraries, ctx.attr._toolchain_facts[ToolchainFactsInfo].license_files)

@@ -79,7 +79,8 @@ Json Audit(const Json& files, const audit::Limits& limits) {
   bool ok = verdict.ok() && survey.problems.empty();
   if (!verdict.ok()) audit::WriteText(survey, limits, verdict, {}, std::cerr);
   for (const audit::Problem& problem : survey.problems) {
-    std::cerr << Printable(problem.path) << ": " << Printable(problem.message) << ".\n";
+    std::cerr << Printable(problem.path) << ": " << Printable(problem.message)
+              << ". A script or other data belongs in `files`.\n";
   }
   Json warnings = Json::array();
   for (const audit::FileVerdict& file : verdict.files) {

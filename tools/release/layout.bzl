@@ -18,6 +18,12 @@ def files_of(ctx, attribute, target):
     files = [program] if program else info.files.to_list()
     if not files or any([file.is_directory for file in files]):
         fail("%s: %s in `%s` builds %s. Name the files themselves." % (ctx.label, target.label, attribute, "a folder" if files else "no file"))
+    for file in files:
+        is_library = file.extension in ["a", "lo", "so"] or ".so." in file.basename
+        if attribute == "binaries" and is_library:
+            fail("%s: %s in `binaries` is a library. Put it in `libraries`." % (ctx.label, target.label))
+        if attribute == "libraries" and not is_library:
+            fail("%s: %s in `libraries` is neither a .so nor a .a. Put a program in `binaries`, and anything else in `files`." % (ctx.label, target.label))
     return files
 
 def headers(ctx):

@@ -9,6 +9,7 @@ ToolchainFactsInfo = provider(
     doc = "Facts about the configuration's toolchain.",
     fields = {
         "abi": "The name for `marchkit audit --abi` that its outputs stay within.",
+        "architecture": "What it builds for.",
         "license_files": "For each runtime that it links in, by name, the licence files.",
     },
 )
@@ -16,6 +17,7 @@ ToolchainFactsInfo = provider(
 def _toolchain_facts_impl(ctx):
     return [ToolchainFactsInfo(
         abi = ctx.attr._sysroot[SysrootInfo].abi,
+        architecture = ctx.attr._sysroot[SysrootInfo].architecture,
         license_files = {
             # libstdc++ and libgcc.
             "gcc": ctx.files._gcc_license,

@@ -39,6 +39,12 @@ TEST(Library, RunsItsInitialisersAndCallsItsHost) {
   EXPECT_THAT(Execute({Path("emulate"), Path("loader"), Path("shapes")}), Exits(42, "registered"));
 }
 
+TEST(Library, IsFoundThroughTheCallersPathUnderEmulation) {
+  EXPECT_THAT(Shell(".", "LD_LIBRARY_PATH=/usr/lib/x86_64-linux-gnu:$(dirname " + Path("shapes") +
+                             ") " + Path("emulate") + " " + Path("loader") + " libshapes.so"),
+              Exits(42, "registered"));
+}
+
 TEST(Library, CanBeLinkedAndKeepsItsOwnFunctions) {
   EXPECT_THAT(Execute({Path("user")}), Exits(2, "caught shape 8"));
 }
