@@ -23,6 +23,11 @@ Category OwnFutureCategory __asm__("marchkit_own_future_category");
 Category OwnGenericCategory __asm__("marchkit_own_generic_category");
 Category OwnSystemCategory __asm__("marchkit_own_system_category");
 
+void* OwnAlignedNew(size_t size, std::align_val_t alignment) __asm__("marchkit_own_aligned_new");
+void OwnAlignedDelete(void* data, std::align_val_t) __asm__("marchkit_own_aligned_delete");
+
+void* AlignedNew(size_t size, std::align_val_t alignment) __asm__("_ZnwmSt11align_val_t");
+void AlignedDelete(void* data, std::align_val_t alignment) __asm__("_ZdlPvSt11align_val_t");
 Category FutureCategory __asm__("_ZSt15future_categoryv");
 Category GenericCategory __asm__("_ZNSt3_V216generic_categoryEv");
 Category SystemCategory __asm__("_ZNSt3_V215system_categoryEv");
@@ -38,8 +43,8 @@ Handler GetUnexpected() __asm__("_ZSt14get_unexpectedv");
 namespace {
 
 template <typename Function>
-Function* HostsOr(Function* own, const char* name, const char* version) {
-  void* const hosts = dlvsym(RTLD_DEFAULT, name, version);
+Function* HostsOr(Function* own, const char* name) {
+  void* const hosts = dlsym(RTLD_DEFAULT, name);
   return hosts != nullptr ? reinterpret_cast<Function*>(hosts) : own;
 }
 
@@ -53,37 +58,43 @@ Handler Exchange() {
 
 }  // namespace
 
+// The host may have replaced these. The other aligned forms call them.
+void* AlignedNew(size_t size, std::align_val_t alignment) {
+  static auto* const allocate = HostsOr(OwnAlignedNew, "_ZnwmSt11align_val_t");
+  return allocate(size, alignment);
+}
+
+void AlignedDelete(void* data, std::align_val_t alignment) {
+  static auto* const release = HostsOr(OwnAlignedDelete, "_ZdlPvSt11align_val_t");
+  release(data, alignment);
+}
+
 // Error codes are equal only if their categories are the same object.
 const std::error_category& GenericCategory() {
-  static auto* const get =
-      HostsOr(OwnGenericCategory, "_ZNSt3_V216generic_categoryEv", "GLIBCXX_3.4.21");
+  static auto* const get = HostsOr(OwnGenericCategory, "_ZNSt3_V216generic_categoryEv");
   return get();
 }
 
 const std::error_category& SystemCategory() {
-  static auto* const get =
-      HostsOr(OwnSystemCategory, "_ZNSt3_V215system_categoryEv", "GLIBCXX_3.4.21");
+  static auto* const get = HostsOr(OwnSystemCategory, "_ZNSt3_V215system_categoryEv");
   return get();
 }
 
 // An old library has this one too, but with the old vtable.
 const std::error_category& FutureCategory() {
-  static auto* const get =
-      &GenericCategory() == &OwnGenericCategory()
-          ? OwnFutureCategory
-          : HostsOr(OwnFutureCategory, "_ZSt15future_categoryv", "GLIBCXX_3.4.15");
+  static auto* const get = &GenericCategory() == &OwnGenericCategory()
+                               ? OwnFutureCategory
+                               : HostsOr(OwnFutureCategory, "_ZSt15future_categoryv");
   return get();
 }
 
 Handler GetNewHandler() {
-  static auto* const get =
-      HostsOr(Exchange<std::set_new_handler>, "_ZSt15get_new_handlerv", "GLIBCXX_3.4.20");
+  static auto* const get = HostsOr(Exchange<std::set_new_handler>, "_ZSt15get_new_handlerv");
   return get();
 }
 
 Handler GetTerminate() {
-  static auto* const get =
-      HostsOr(Exchange<std::set_terminate>, "_ZSt13get_terminatev", "GLIBCXX_3.4.20");
+  static auto* const get = HostsOr(Exchange<std::set_terminate>, "_ZSt13get_terminatev");
   return get();
 }
 

@@ -4,7 +4,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolcha
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
-load(":system_runtime.bzl", "SystemRuntimeInfo")
+load(":system_runtime.bzl", "SystemRuntimeInfo", "UNIFIED_SYMBOLS")
 
 _CXX11_ABI = str(Label("//toolchain:cxx11_abi"))
 
@@ -81,7 +81,8 @@ def _impl(ctx):
 
     script = ctx.actions.declare_file(ctx.label.name + ".exports.ld")
     own = [input for input in inputs if input.owner not in [bridge.label for bridge in ctx.attr.bridge]]
-    _run_interface(ctx, "script", script, {"archive": [_archive(library) for input in own for library in input.libraries if _archive(library)]}, {})
+    archives = [_archive(library) for input in own for library in input.libraries if _archive(library)]
+    _run_interface(ctx, "script", script, {"archive": archives}, {"unified": UNIFIED_SYMBOLS if ctx.attr.bridge else []})
 
     out = ctx.outputs.library
     runtimes = [ctx.attr.system_runtime[SystemRuntimeInfo]] if ctx.attr.system_runtime else []
@@ -162,7 +163,7 @@ def cc_portable_shared_library(name, deps, exports, undefined = [], cxx_runtime 
     label = native.package_relative_label(name)
     runtime = str(cxx_runtime).strip().lower()
     if runtime not in ["static", "system"]:
-        fail('%s: cxx_runtime = %r is neither "static" nor "system".' % (label, cxx_runtime))
+        fail('%s: cxx_runtime = %r is neither "static" nor "system". It takes no select(): define a target for each.' % (label, cxx_runtime))
     if cxx11_abi not in [None, True, False, 0, 1]:
         fail("%s: cxx11_abi = %r must be True or False, without quotes. Leave it out to follow the build." % (label, cxx11_abi))
     folder, slash, base = name.rpartition("/")

@@ -65,6 +65,7 @@ std::string Script(const Workshop& workshop, Plan& plan) {
     wanted += "EXTERN(\"" + symbol.mangled + "\")\n";
     globals += "  global: \"" + symbol.mangled + "\";\n";
   }
+  for (const std::string& glob : plan["unified"]) globals += "  global: " + glob + ";\n";
   return wanted + "VERSION { {\n" + globals + "  local: *;\n}; }\n";
 }
 

@@ -33,10 +33,20 @@ _KEPT = [
     # The old one does not count its exception, so uncaught_exceptions() would drift.
     "_ZSt17rethrow_exception",
     # These use the error_category from before GCC 5, whose vtable differs.
+    "_ZNKSt10error_code",
     "_ZNKSt12future_error",
     "_ZNSt6thread4join",
     "_ZNSt6thread6detach",
     "_ZTVSt12future_error",
+    # The old version is noexcept, so a thread could not be cancelled in it.
+    "_ZNSt18condition_variable4wait",
+    # The old ones ignore ios::noreplace, and would truncate the file.
+    "_ZNSt12__basic_fileIcE4open",
+] + [
+    "_ZNSt%sI%sSt11char_traitsI%sEE%s" % (stream, char, char, member)
+    for stream in ["13basic_filebuf", "13basic_fstream", "14basic_ofstream"]
+    for char in ["c", "w"]
+    for member in ["4open", "C1EPKc", "C2EPKc"]
 ]
 
 # Prefixes of symbols that the members must not supply.
@@ -52,10 +62,16 @@ _WITHHELD = [
 
 # bridge.cc uses these only where the host has none.
 _RENAMES = [
+    "del_opa.o _ZdlPvSt11align_val_t=marchkit_own_aligned_delete",
+    "new_opa.o _ZnwmSt11align_val_t=marchkit_own_aligned_new",
     "future.o _ZSt15future_categoryv=marchkit_own_future_category",
     "system_error.o _ZNSt3_V215system_categoryEv=marchkit_own_system_category",
     "system_error.o _ZNSt3_V216generic_categoryEv=marchkit_own_generic_category",
 ]
+
+# Variables that libstdc++'s headers define in every module, for the loader to make one of:
+# the table behind atomic::wait, and the old ABI's empty strings of other characters.
+UNIFIED_SYMBOLS = ["_ZZNSt8__detail18__waiter_pool_base*", "_ZNSb*_S_empty_rep_storageE"]
 
 SystemRuntimeInfo = provider(
     doc = "How to link the system's C++ runtime.",

@@ -4,6 +4,7 @@
 #include <iostream>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 
 #include "tests/toolchain/plugin/plugin.h"
 
@@ -31,6 +32,14 @@ extern "C" int run() {
   } catch (const std::logic_error& error) {
     std::cout << error.what() << '\n';
   }
+  plugin::Append({});
+  plugin::DeleteAligned(operator new(256, std::align_val_t{256}));
+  std::latch latch(1);
+  const std::jthread other([&] {
+    std::this_thread::sleep_for(std::chrono::milliseconds(20));
+    plugin::CountDown(latch);
+  });
+  latch.wait();
   std::set_terminate(std::abort);
   const int index = std::ios_base::xalloc();
   std::cout << "shared " << (plugin::NewStreamIndex() == index + 1)

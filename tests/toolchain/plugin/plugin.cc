@@ -96,6 +96,13 @@ void Threads(std::ostream& out) {
   });
   std::unique_lock lock(mutex);
   changed.wait(lock, [&] { return value != 0; });
+  lock.unlock();
+  std::thread cancelled([&] {
+    std::unique_lock waiting(mutex);
+    changed.wait(waiting, [] { return false; });
+  });
+  pthread_cancel(cancelled.native_handle());
+  cancelled.join();
   std::random_device device;
   out << "threads " << value << ' ' << std::async(std::launch::async, [] { return 2; }).get() << ' '
       << (device() != device() || device() != device()) << '\n';
@@ -105,12 +112,14 @@ void Files(std::ostream& out) {
   const std::filesystem::path folder = "folder";
   std::filesystem::create_directories(folder / "inner");
   std::ofstream(folder / "file") << "content";
+  std::ofstream(folder / "file", std::ios::out | std::ios::__noreplace) << "lost";
   std::string content;
   std::ifstream((folder / "file").string()) >> content;
   std::error_code code;
   (void)std::filesystem::file_size(folder / "none", code);
-  out << "files " << content << ' ' << IsMissingFile(code) << ' ' << code.message() << ' '
-      << std::filesystem::remove_all(folder) << '\n';
+  out << "files " << content << ' ' << IsMissingFile(code) << ' '
+      << code.default_error_condition().message() << ' ' << std::filesystem::remove_all(folder)
+      << '\n';
 }
 
 }  // namespace
@@ -124,6 +133,9 @@ void Exercise(std::ostream& out, std::string& text) {
   Files(out);
 }
 
+void Append(std::u16string text) { text += u"more"; }
+void CountDown(std::latch& latch) { latch.count_down(); }
+void DeleteAligned(void* data) { operator delete(data, 256, std::align_val_t{256}); }
 void ThrowSystemError() { throw std::system_error(ENOENT, std::generic_category(), "thrown"); }
 std::exception_ptr MakeException() { return std::make_exception_ptr(std::logic_error("made")); }
 bool IsMissingFile(const std::error_code& code) {

@@ -5,6 +5,7 @@
 
 #include <exception>
 #include <iosfwd>
+#include <latch>
 #include <string>
 #include <system_error>
 
@@ -13,6 +14,9 @@ namespace plugin {
 // Writes a line for each part of the standard library that it tries.
 void Exercise(std::ostream& out, std::string& text);
 
+void Append(std::u16string text);
+void CountDown(std::latch& latch);
+void DeleteAligned(void* data);
 void ThrowSystemError();
 std::exception_ptr MakeException();
 bool IsMissingFile(const std::error_code& code);
