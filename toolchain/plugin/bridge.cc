@@ -82,9 +82,10 @@ const std::error_category& SystemCategory() {
 
 // An old library has this one too, but with the old vtable.
 const std::error_category& FutureCategory() {
-  static auto* const get = &GenericCategory() == &OwnGenericCategory()
-                               ? OwnFutureCategory
-                               : HostsOr(OwnFutureCategory, "_ZSt15future_categoryv");
+  static auto* const get =
+      dlvsym(RTLD_DEFAULT, "_ZNSt3_V216generic_categoryEv", "GLIBCXX_3.4.21") == nullptr
+          ? OwnFutureCategory
+          : HostsOr(OwnFutureCategory, "_ZSt15future_categoryv");
   return get();
 }
 
