@@ -32,10 +32,10 @@ bazel test //tests/core:core_test //tests/toolchain/{daily:daily,plugin:plugin,a
               Exits(0, "5 tests"));
 }
 
-TEST(Arm, PassesAllOfCoresCases) {
+TEST(Core, PassesAllItsCasesUnderOtherConfigs) {
   const Checkout checkout;
   for (const std::string options :
-       {"--config=armv8-a", "--config=neoverse-v1 --//toolchain:glibc=2.34"}) {
+       {"--config=haswell", "--config=armv8-a", "--config=neoverse-v1 --//toolchain:glibc=2.34"}) {
     EXPECT_THAT(
         checkout.Run("bazel test --config=emulate --test_timeout=900 //tests/core:core_test " +
                      options),

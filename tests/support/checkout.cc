@@ -9,10 +9,7 @@ namespace marchkit::test {
 
 Checkout::Checkout(const std::string& project) : project_(root_ + "/" + project) {
   const std::string source = std::filesystem::canonical(Path("workspace")).parent_path();
-  EXPECT_THAT(Execute({"bash", "-ec",
-                       "tar -C \"$0\" --exclude=./.git --exclude=./user.bazelrc "
-                       "--exclude='bazel-*' -c . | tar -C $1 -x",
-                       source, root_}),
+  EXPECT_THAT(Shell(source, "tar --exclude=./.git --exclude='bazel-*' -c . | tar -xC " + root_),
               Exits(0, ""));
   WriteFile(root_ + "/user.bazelrc", "startup --max_idle_secs=120\n");
 }

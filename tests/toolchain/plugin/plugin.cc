@@ -13,18 +13,17 @@
 #include <map>
 #include <memory>
 #include <random>
-#include <shared_mutex>
+#include <set>
 #include <sstream>
 #include <thread>
 #include <unordered_map>
-#include <variant>
 #include <vector>
 
 namespace plugin {
 namespace {
 
 // In a host written in C, nothing else would have set up the stream.
-const bool kGreeted = static_cast<bool>(std::cout << "loaded" << std::endl);
+const bool kGreeted = static_cast<bool>(std::cout << "loaded\n");
 
 template <typename Error, typename Function>
 std::string Message(Function function) {
@@ -105,7 +104,7 @@ void Threads(std::ostream& out) {
   cancelled.join();
   std::random_device device;
   out << "threads " << value << ' ' << std::async(std::launch::async, [] { return 2; }).get() << ' '
-      << (device() != device() || device() != device()) << '\n';
+      << (std::set{device(), device(), device()}.size() > 1) << '\n';
 }
 
 void Files(std::ostream& out) {
