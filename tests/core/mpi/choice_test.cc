@@ -95,7 +95,7 @@ TEST_F(Choice, NamesWhatIsWrongWithALocalInstallation) {
   WriteFile(home + "/lib/libmpi.so", "");
   EXPECT_THAT(Run("local", home), Exits(1, "cannot be loaded"));
   const std::string library = Installation() + "/lib/libmpi.so";
-  Output({"cp", "-L", library, home + "/lib"});
+  Shell(home, "sed s/libfabric/libabsent/ '" + library + "' > lib/libmpi.so");
   EXPECT_THAT(Run("local", home), Exits(1, "cannot open shared object file"));
   Shell(home, "rm -r lib; ln -s '" + Installation() + "/lib'");
   EXPECT_THAT(Run("local", home), Exits(1, "needs MPI 3.0 or later"));
