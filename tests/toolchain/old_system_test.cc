@@ -38,6 +38,12 @@ TEST(OldSystem, HasCallOnceWithoutThreads) {
   EXPECT_THAT(Execute({Path("emulate"), Program("fully_static")}), Exits(0, ""));
 }
 
+TEST(OldSystem, RecoversFromACallOnceThatDoesNotReturn) {
+  const std::string all = "exception\nshared in a child\nshared\nfork\ncancellation\n";
+  EXPECT_EQ(Output({Path("emulate"), Program("once_flag")}), all);
+  EXPECT_EQ(Output({Program("once_flag")}), all);
+}
+
 TEST(OldSystem, StartsAThreadInAProgramThatTakesNoLock) {
   EXPECT_THAT(Execute({Path("emulate"), Program("glibc_2.17")}), Exits(0, "running on 2.17"));
 }

@@ -26,6 +26,25 @@ def _mend_threads(repository_ctx, archive):
     _llvm(repository_ctx, "llvm-ar", "rD", archive, "thread.o")
     run(repository_ctx, "rm", "weak.o", "thread.o")
 
+_CALL_TO_PTHREAD_ONCE = """once_flag::_Prepare_execution __exec(__callable);
+
+      // XXX pthread_once does not reset the flag if an exception is thrown.
+      if (int __e = __gthread_once(&__once._M_once, &__once_proxy))
+\t__throw_system_error(__e);"""
+
+def _mend_call_once(repository_ctx, headers):
+    """Takes std::call_once off pthread_once, for the reason that its replacement gives."""
+    repository_ctx.file(headers + "/bits/marchkit_call_once.h", repository_ctx.read(Label("//toolchain/runtime:call_once.h")), executable = False)
+    text = repository_ctx.read(headers + "/mutex", watch = "no")
+    for old, new in {
+        "#include <bits/unique_lock.h>": "#include <bits/unique_lock.h>\n#include <bits/marchkit_call_once.h>",
+        _CALL_TO_PTHREAD_ONCE: "::__marchkit::__call_once(&__once._M_once, __callable);",
+    }.items():
+        if old not in text:
+            fail("This libstdc++'s <mutex> lacks the lines that marchkit replaces. Use the version that marchkit locks.")
+        text = text.replace(old, new)
+    repository_ctx.file(headers + "/mutex", text, executable = False)
+
 def _sysroot_repository_impl(repository_ctx):
     attr = repository_ctx.attr
     target = triple(attr.architecture)
@@ -54,6 +73,7 @@ def _sysroot_repository_impl(repository_ctx):
     _llvm(repository_ctx, "llvm-strip", "--strip-debug", *[folder + "/" + name for name in _GCC_LIBRARIES])
     _mend_unwinder(repository_ctx, target, folder + "/libgcc_eh.a")
     _mend_threads(repository_ctx, folder + "/libstdc++.a")
+    _mend_call_once(repository_ctx, folder + "/include/c++")
 
     # Many BUILD files pass -latomic for the sake of other architectures. On
     # these, atomics of up to eight bytes need no library.
