@@ -36,10 +36,12 @@ def tool_repositories():
         lock = Label("//third_party:conda/sysroot-x86_64-2.17.lock"),
         files = ["x86_64-conda-linux-gnu/sysroot/usr/share/doc/glibc-2.17/" + name for name in ["COPYING.LIB", "LICENSES"]],
     )
+
+    # It is newer than the compiler because it then skips system headers, which is much faster.
     conda_files(
         name = "marchkit_clang_tidy",
         lock = Label("//third_party:conda/lint.lock"),
-        files = ["bin/clang-tidy"] + ["lib/" + name.format(major = 21) for name in LLVM_LIBRARIES],
+        files = ["bin/clang-tidy", "lib/clang/22/include"] + ["lib/" + name.format(major = 22) for name in LLVM_LIBRARIES],
     )
 
     # A peer in //core/benchmarks:peers.

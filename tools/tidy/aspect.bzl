@@ -10,9 +10,9 @@ def _inputs(target, ctx):
     own = [file for name in ["srcs", "floor", "variants"] for file in getattr(ctx.rule.files, name, [])]
     return depset(own + ctx.files._compiler_files + [ctx.file._config], transitive = headers)
 
-def _resource_folder(ctx):
-    """Returns where the compiler's own headers are; clang-tidy would look beside itself."""
-    return [file.dirname for file in ctx.files._compiler_files if file.basename == "cpuid.h"][0].removesuffix("/include")
+def _compiler_headers(ctx):
+    """Returns the compiler's own folder of headers, for those of libFuzzer, which clang-tidy lacks."""
+    return [file.dirname for file in ctx.files._compiler_files if file.basename == "cpuid.h"][0]
 
 def _tidy_impl(target, ctx):
     # A source that is compiled for several CPUs is linted for the last. Generated ones are not ours.
@@ -28,7 +28,7 @@ def _tidy_impl(target, ctx):
         report = ctx.actions.declare_file("%s.tidy/%s.txt" % (ctx.label.name, source))
         ctx.actions.run_shell(
             command = 'report="$1"; shift; "$@" > "$report" 2>&1 || { cat "$report"; exit 1; }',
-            arguments = [report.path, ctx.file._tidy.path, "--quiet", source, "--"] + command + ["-resource-dir=" + _resource_folder(ctx)],
+            arguments = [report.path, ctx.file._tidy.path, "--quiet", source, "--"] + command + ["-idirafter", _compiler_headers(ctx)],
             inputs = _inputs(target, ctx),
             tools = ctx.files._tidy_files,
             outputs = [report],
