@@ -50,7 +50,7 @@ testing::AssertionResult Works(MPI_Comm comm) {
 namespace {
 
 // An mpiexec that does not belong to the library starts jobs of one rank, which pass.
-TEST(Job, HasTheRanksThatWereAskedFor) { EXPECT_EQ(Ranks(), std::atoi(std::getenv("RANKS"))); }
+TEST(Job, HasTheRanksThatWereAskedFor) { EXPECT_EQ(Ranks(), std::stoi(std::getenv("RANKS"))); }
 
 class FailurePrinter : public testing::EmptyTestEventListener {
   void OnTestPartResult(const testing::TestPartResult& result) override {

@@ -56,7 +56,7 @@ TEST(Dispatch, MakesOtherThreadsWaitForTheInitialisers) {
 }
 
 TEST(Dispatch, KeepsWideVectorArguments) {
-  EXPECT_EQ(RunOn("--cpu=haswell", "A=1", "vectors").status, 8);
+  EXPECT_EQ(RunOn("--cpu=haswell", "A=1", "vectors_32").status, 8);
 }
 
 TEST(Gate, ComesFromTheFlags) {
@@ -94,7 +94,7 @@ TEST(Auditor, HoldsEachVariantToItsOwnGate) {
   EXPECT_THAT(Execute({Path("marchkit"), "audit", "--cpu=x86-64", Built(kProgram)}),
               Exits(0, "Variants, each checked against its own gate: sandybridge, haswell"));
   // The floor's code has no gate, and this one uses AVX.
-  EXPECT_THAT(Execute({Path("marchkit"), "audit", "--cpu=x86-64", Built("vectors")}),
+  EXPECT_THAT(Execute({Path("marchkit"), "audit", "--cpu=x86-64", Built("vectors_32")}),
               Exits(1, "last_lane.x86_64"));
 }
 
