@@ -49,10 +49,10 @@ void ConvertAll(void* out, const void* in, size_t n) {
     // Two vectors at a time, since they pack into one.
     ForEachVector<2 * kLanes>(out, n, skip, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
       PrefetchAhead(in, index * From::kSize);
-      const I32s low = BF16::Rounded(load(index, std::min(count, kLanes)));
-      const I32s high =
-          count > kLanes ? BF16::Rounded(load(index + kLanes, count - kLanes)) : I32s(0);
-      return Convert<Vector<int16_t>>(Join(low, high));
+      const U32s low = BF16::Rounded(load(index, std::min(count, kLanes)));
+      const U32s high =
+          count > kLanes ? BF16::Rounded(load(index + kLanes, count - kLanes)) : U32s(0);
+      return HighHalves(low, high);
     });
   } else {
     ForEachVector<kLanes>(out, n, skip % kLanes,

@@ -47,31 +47,42 @@ MARCHKIT_INLINE void Add(Sums& sums, const std::byte* a, const std::byte* b) {
 // `n` is a multiple of kPartialSums.
 template <typename T>
 MARCHKIT_INLINE void AddAll(Sums& sums, const std::byte* a, const std::byte* b, size_t n) {
-  for (size_t i = 0; i < n; i += kPartialSums) {
-    PrefetchAhead(a, i * sizeof(T));
-    PrefetchAhead(b, i * sizeof(T));
+  size_t i = 0;
+  for (; n >= kBeyondCache && i < n; i += kPartialSums) {
+    PrefetchAhead<kPartialSums * sizeof(T)>(a, i * sizeof(T));
+    PrefetchAhead<kPartialSums * sizeof(T)>(b, i * sizeof(T));
     Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));
   }
+  for (; i < n; i += kPartialSums) Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));
 }
 
-// Widens a block at a time: converting from memory takes no shuffle.
+// Goes through a small ring of f32, since converting that from memory takes no shuffle.
+// Each step refills the place that it has just read, so the two kinds of work overlap.
 template <typename Format>
 MARCHKIT_INLINE void AddAll16Bit(Sums& sums, const std::byte* a, const std::byte* b, size_t n) {
-  constexpr size_t kBlock = 256;
-  alignas(64) std::byte wide_a[kBlock * sizeof(float)], wide_b[kBlock * sizeof(float)];
-  for (size_t start = 0; start < n; start += kBlock) {
-    const size_t count = std::min(kBlock, n - start);
-#pragma unroll 2
-    for (size_t i = 0; i < count; i += kLanes) {
-      Store(wide_a + i * sizeof(float), Format::Widen(Load<U16s>(a + 2 * (start + i))));
-      Store(wide_b + i * sizeof(float), Format::Widen(Load<U16s>(b + 2 * (start + i))));
+  constexpr size_t kRing = 128;
+  alignas(64) std::byte wide_a[kRing * sizeof(float)], wide_b[kRing * sizeof(float)];
+  const auto widen = [&](size_t start, size_t place) MARCHKIT_INLINE_LAMBDA {
+#pragma unroll
+    for (size_t i = 0; i < kPartialSums; i += kLanes) {
+      Store(wide_a + place + i * sizeof(float), LoadWide<Format>(a, start + i, kLanes));
+      Store(wide_b + place + i * sizeof(float), LoadWide<Format>(b, start + i, kLanes));
     }
-    for (size_t i = 0; i < count; i += kPartialSums) {
-      PrefetchAhead(a, 2 * (start + i));
-      PrefetchAhead(b, 2 * (start + i));
-      Add<float>(sums, wide_a + i * sizeof(float), wide_b + i * sizeof(float));
-    }
+  };
+  const auto add = [&](size_t place)
+                       MARCHKIT_INLINE_LAMBDA { Add<float>(sums, wide_a + place, wide_b + place); };
+  const size_t lead = std::min(n, kRing);
+#pragma nounroll
+  for (size_t i = 0; i < lead; i += kPartialSums) widen(i, i * sizeof(float));
+#pragma nounroll
+  for (size_t i = lead; i < n; i += kPartialSums) {
+    PrefetchAhead(a, i * Format::kSize);
+    PrefetchAhead(b, i * Format::kSize);
+    add(i % kRing * sizeof(float));
+    widen(i, i % kRing * sizeof(float));
   }
+#pragma nounroll
+  for (size_t i = n - lead; i < n; i += kPartialSums) add(i % kRing * sizeof(float));
 }
 
 template <size_t kSize, auto kAddAll>

@@ -23,10 +23,6 @@ struct Plain {
   MARCHKIT_INLINE static V Narrow(V value) { return value; }
 };
 
-// Leaves the nearest bf16, ties to even, in the high half of each lane. A NaN
-// survives only if its low half is zero.
-MARCHKIT_INLINE U32s RoundToBF16(U32s bits) { return bits + 0x7fff + (bits >> 16 & 1); }
-
 struct BF16 {
   static constexpr size_t kSize = 2;
   using Stored = U16s;
@@ -35,9 +31,10 @@ struct BF16 {
     return BitCast<F32s>(Convert<U32s>(bits) << 16);
   }
 
-  // Sign-extended values pack in one instruction. A NaN becomes all ones.
-  MARCHKIT_INLINE static I32s Rounded(F32s x) {
-    return BitCast<I32s>(RoundToBF16(BitCast<U32s>(x))) >> 16 | (x != x);
+  // Leaves the nearest bf16, ties to even, in the high half of each lane. A NaN becomes all ones.
+  MARCHKIT_INLINE static U32s Rounded(F32s x) {
+    const U32s bits = BitCast<U32s>(x);
+    return (bits + 0x7fff + (bits >> 16 & 1)) | BitCast<U32s>(x != x);
   }
 };
 
@@ -46,18 +43,21 @@ struct BF16 {
 // Every NaN must come from bf16 operands or from an invalid operation.
 struct BF16Pairs {
   static constexpr size_t kSize = 2;
-  using Stored = U32s;
+  using Stored = BitVector<uint32_t>;
+  using Floats = BitVector<float>;
   struct Wide {
-    F32s even, odd;
+    Floats even, odd;
   };
 
   MARCHKIT_INLINE static Wide Widen(Stored bits) {
-    return {BitCast<F32s>(bits << 16), BitCast<F32s>(bits & 0xffff0000)};
+    return {BitCast<Floats>(bits << 16), BitCast<Floats>(bits & 0xffff0000)};
   }
 
+  // Packs first, so that one vector rounds both: up past 0x8000, and at it if the rest is odd.
   MARCHKIT_INLINE static Stored Narrow(Wide x) {
-    return RoundToBF16(BitCast<U32s>(x.even)) >> 16 |
-           (RoundToBF16(BitCast<U32s>(x.odd)) & 0xffff0000);
+    const auto even = BitCast<Stored>(x.even), odd = BitCast<Stored>(x.odd);
+    const auto kept = Blend(even >> 16, odd), dropped = Blend(even, odd << 16);
+    return BitCast<Stored>(kept + (__builtin_elementwise_sub_sat(dropped, ~kept & 1) >> 15));
   }
 };
 

@@ -35,11 +35,34 @@ struct Combine {
   }
 };
 
+// f16 or bf16 as integers in the same order, which compare with no conversion.
+// The NaNs of both signs are turned to the end that `kOp` picks.
+template <marchkit_op kOp, uint16_t kInfinity>
+struct Ordered {
+  static constexpr size_t kSize = 2;
+  using Stored = BitVector<uint16_t>;
+  using Wide = BitVector<int16_t>;
+  static constexpr uint16_t kTurn = (kOp == MARCHKIT_MIN ? 1 : -1) * (0x7fff - kInfinity) & 0xffff;
+
+  // Reverses the order of the negative values.
+  MARCHKIT_INLINE static Stored Flip(Stored x) {
+    return x ^ BitCast<Stored>(BitCast<Wide>(x) >> 15) >> 1;
+  }
+  MARCHKIT_INLINE static Wide Widen(Stored bits) { return BitCast<Wide>(Flip(bits) + kTurn); }
+  MARCHKIT_INLINE static Stored Narrow(Wide x) { return Flip(BitCast<Stored>(x) - kTurn); }
+};
+
 template <typename Format, marchkit_op kOp, size_t kUnroll>
 MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_count, size_t n) {
   using Stored = typename Format::Stored;
   constexpr size_t kStep = sizeof(Stored) / Format::kSize;
   const auto compute = [=](auto many, size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+    // The other types gain nothing by this.
+    if (Format::kSize == 2 && n >= kBeyondCache) {
+#pragma nounroll
+      for (size_t input = 0; input < input_count; ++input)
+        PrefetchAhead<many * sizeof(Stored)>(inputs[input], index * Format::kSize);
+    }
     const auto load = [&](size_t input, size_t i) MARCHKIT_INLINE_LAMBDA {
       return LoadWide<Format>(inputs[input], index + i * kStep, count);
     };
@@ -68,23 +91,24 @@ void Reduce(void* out, const void* const* inputs, size_t input_count, size_t n) 
     Fold<Format, kOp, 4>(out, pair, 2, n);
   } else {
     // Eight registers of totals hide the time that each step takes.
-    Fold<Format, kOp, 8 * kVectorBytes / sizeof(LoadWide<Format>(out, 0, 0))>(out, inputs,
-                                                                              input_count, n);
+    Fold<Format, kOp, std::is_same_v<Format, BF16Pairs> ? 4 : 8>(out, inputs, input_count, n);
   }
 }
 
 template <marchkit_op kOp>
 void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t count, size_t n) {
-  // Unsigned arithmetic wraps, and gives the bits that signed arithmetic should.
   constexpr bool kCompares = kOp == MARCHKIT_MIN || kOp == MARCHKIT_MAX;
+  using Half = std::conditional_t<kCompares, Ordered<kOp, 0x7c00>, F16>;
+  using Brain = std::conditional_t<kCompares, Ordered<kOp, 0x7f80>, BF16Pairs>;
+  // Unsigned arithmetic wraps, and gives the bits that signed arithmetic should.
   using I8 = Plain<Vector<std::conditional_t<kCompares, int8_t, uint8_t>>>;
   using I32 = Plain<Vector<std::conditional_t<kCompares, int32_t, uint32_t>>>;
   using I64 = Plain<Vector<std::conditional_t<kCompares, int64_t, uint64_t>>>;
   switch (type) {
     case MARCHKIT_F16:
-      return Reduce<F16, kOp>(out, inputs, count, n);
+      return Reduce<Half, kOp>(out, inputs, count, n);
     case MARCHKIT_BF16:
-      return Reduce<BF16Pairs, kOp>(out, inputs, count, n);
+      return Reduce<Brain, kOp>(out, inputs, count, n);
     case MARCHKIT_F32:
       return Reduce<Plain<F32s>, kOp>(out, inputs, count, n);
     case MARCHKIT_F64:

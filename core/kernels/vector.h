@@ -20,8 +20,19 @@ namespace marchkit::kernels {
 inline constexpr size_t kVectorBytes = MARCHKIT_VECTOR_BYTES;
 inline constexpr size_t kLanes = kVectorBytes / sizeof(float);
 
+// AVX has wide registers, but no wide integer instructions until AVX2.
+#if defined(__AVX__) && !defined(__AVX2__)
+inline constexpr size_t kIntegerBytes = 16;
+#else
+inline constexpr size_t kIntegerBytes = kVectorBytes;
+#endif
+
 template <typename T, size_t kCount = kVectorBytes / sizeof(T)>
 using Vector __attribute__((ext_vector_type(kCount))) = T;
+
+// For work that is mostly on bits.
+template <typename T>
+using BitVector = Vector<T, kIntegerBytes / sizeof(T)>;
 
 using F32s = Vector<float>;
 using I32s = Vector<int32_t>;
@@ -52,18 +63,35 @@ MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
   __builtin_memcpy(to, &value, bytes);
 }
 
-// Asks for memory that a loop will reach soon. A loop with much work for each
-// byte does not run far enough ahead by itself. This never faults.
+// The length from which a light loop prefetches. In the cache that costs it up to a quarter.
+inline constexpr size_t kBeyondCache = 1 << 20;
+
+// Asks for `kBytes` of memory that a loop will reach soon. A loop with much work for
+// each byte does not run far enough ahead by itself. This never faults.
+template <size_t kBytes = 1>
 MARCHKIT_INLINE void PrefetchAhead(const void* array, size_t offset) {
   constexpr size_t kDistance = 1024;
-  __builtin_prefetch(static_cast<const std::byte*>(array) + offset + kDistance);
+#pragma unroll
+  for (size_t line = 0; line < kBytes; line += 64)
+    __builtin_prefetch(static_cast<const std::byte*>(array) + offset + kDistance + line);
 }
 
-// Returns the lanes of `low` and then those of `high`.
-MARCHKIT_INLINE Vector<int32_t, 2 * kLanes> Join(I32s low, I32s high) {
+// Returns the high halves of the lanes of `first`, and then those of `second`.
+MARCHKIT_INLINE Vector<uint16_t> HighHalves(U32s first, U32s second) {
   return [&]<size_t... kLane>(std::index_sequence<kLane...>) MARCHKIT_INLINE_LAMBDA {
-    return __builtin_shufflevector(low, high, kLane...);
+    return __builtin_shufflevector(BitCast<Vector<uint16_t>>(first),
+                                   BitCast<Vector<uint16_t>>(second), 2 * kLane + 1 ...);
   }(std::make_index_sequence<2 * kLanes>());
+}
+
+// Takes the low half of each lane from `low`, and the high half from `high`.
+MARCHKIT_INLINE BitVector<uint16_t> Blend(BitVector<uint32_t> low, BitVector<uint32_t> high) {
+  BitVector<uint32_t> mask = 0xffff;
+#ifdef __AVX512F__
+  // Clang would otherwise fold the shifts around this into VPERMT2W, three micro-ops on Skylake.
+  asm("" : "+v"(mask));
+#endif
+  return BitCast<BitVector<uint16_t>>(high ^ ((low ^ high) & mask));
 }
 
 // These give `b` when either is NaN, as the CPU's instructions do.

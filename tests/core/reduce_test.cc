@@ -73,6 +73,13 @@ class Reduce16Bits : public Reduce {};
 
 TEST_P(Reduce16Bits, TakesEveryValue) { Check({Every16BitValue(), RandomInputs(1, 65536)[0]}); }
 
+TEST_P(Reduce16Bits, TakesEveryPairAtTheEdgesOfTheNans) {
+  const uint64_t infinity = Nearest(type_, 1e300);
+  Elements edges = {0, 1, infinity - 1, infinity, infinity + 1, 0x7fff};
+  for (const uint64_t edge : Elements(edges)) edges.push_back(edge | 0x8000);
+  for (const uint64_t edge : edges) Check({edges, Elements(edges.size(), edge)});
+}
+
 INSTANTIATE_TEST_SUITE_P(, Reduce16Bits,
                          testing::Combine(testing::ValuesIn(kOps),
                                           testing::Values(MARCHKIT_F16, MARCHKIT_BF16)));
