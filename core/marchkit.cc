@@ -8,30 +8,13 @@
 #include <cstring>
 
 #include "core/adasum_coefficient.h"
+#include "core/element_size.h"
 #include "core/kernels/kernels.h"
 
 namespace {
 
 using marchkit::internal::AdasumCoefficient;
-
-// Returns 0 for a value that is no type.
-size_t ElementSize(marchkit_type type) {
-  switch (type) {
-    case MARCHKIT_I8:
-    case MARCHKIT_U8:
-      return 1;
-    case MARCHKIT_F16:
-    case MARCHKIT_BF16:
-      return 2;
-    case MARCHKIT_F32:
-    case MARCHKIT_I32:
-      return 4;
-    case MARCHKIT_F64:
-    case MARCHKIT_I64:
-      return 8;
-  }
-  return 0;
-}
+using marchkit::internal::ElementSize;
 
 bool IsFloating(marchkit_type type) { return type <= MARCHKIT_F64; }
 

@@ -1,18 +1,13 @@
 #include "core/mpi/arguments.h"
 
 #include <cinttypes>
-#include <iterator>
 
 namespace marchkit::mpi {
 namespace {
 
 constexpr const char* kJobs[] = {"a sum", "an average", "Adasum"};
 
-constexpr struct {
-  const char* name;
-  size_t size;
-} kTypes[] = {{"f16", 2}, {"bf16", 2}, {"f32", 4}, {"f64", 8},
-              {"i8", 1},  {"u8", 1},   {"i32", 4}, {"i64", 8}};
+constexpr const char* kTypes[] = {"f16", "bf16", "f32", "f64", "i8", "u8", "i32", "i64"};
 
 // After MPI_MAX on both members, the least and the greatest of the ranks' values.
 class Extremes {
@@ -29,10 +24,6 @@ class Extremes {
 
 }  // namespace
 
-size_t ElementSize(marchkit_type type) {
-  return static_cast<size_t>(type) < std::size(kTypes) ? kTypes[type].size : 0;
-}
-
 Status CheckType(marchkit_type type) {
   if (ElementSize(type) != 0) return MARCHKIT_MPI_OK;
   return Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "%d is not a marchkit_type", type);
@@ -42,7 +33,7 @@ Status CheckCall(const Call& call, const void* out, const void* in) {
   MARCHKIT_RETURN_IF_ERROR(CheckType(call.type));
   if (call.job != Job::kSum && call.type > MARCHKIT_F64) {
     return Fail(MARCHKIT_MPI_UNSUPPORTED, "%s takes a floating type, not %s",
-                kJobs[static_cast<int>(call.job)], kTypes[call.type].name);
+                kJobs[static_cast<int>(call.job)], kTypes[call.type]);
   }
   if (call.n == 0) return MARCHKIT_MPI_OK;
   if (out == MPI_IN_PLACE) {
@@ -89,8 +80,8 @@ Status Agree(const Channel& channel, Status own, const Call& call) {
                 kJobs[all.job.least()], kJobs[all.job.greatest()]);
   }
   if (all.type.differ()) {
-    return Fail(MARCHKIT_MPI_MISMATCH, "some ranks have %s and others %s",
-                kTypes[all.type.least()].name, kTypes[all.type.greatest()].name);
+    return Fail(MARCHKIT_MPI_MISMATCH, "some ranks have %s and others %s", kTypes[all.type.least()],
+                kTypes[all.type.greatest()]);
   }
   if (all.n.differ()) {
     return Fail(MARCHKIT_MPI_MISMATCH, "the ranks have from %" PRId64 " to %" PRId64 " elements",

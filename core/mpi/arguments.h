@@ -6,6 +6,7 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "core/element_size.h"
 #include "core/mpi/channel.h"
 #include "core/mpi/errors.h"
 
@@ -21,8 +22,7 @@ struct Call {
   uint64_t lengths_hash = 0;
 };
 
-// Returns 0 for a value that is no type.
-size_t ElementSize(marchkit_type type);
+using internal::ElementSize;
 
 Status CheckType(marchkit_type type);
 
