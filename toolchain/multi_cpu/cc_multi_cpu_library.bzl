@@ -4,7 +4,8 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolcha
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/cpu:features.bzl", "FEATURES", "macro", "mask")
-load("//toolchain/cpu:table.bzl", "ARM_CPUS", "CPUS", "find_arm_cpu", "find_cpu")
+load("//toolchain/cpu:find_cpus.bzl", "find_cpus")
+load("//toolchain/cpu:table.bzl", "ARM_CPUS", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 
 _VariantInfo = provider(doc = "What a configuration makes of the attributes.", fields = ["copts", "cpu", "srcs", "toolchain"])
@@ -116,6 +117,7 @@ def _combine(ctx, toolchain):
 
 def _library_impl(ctx):
     toolchain = find_cc_toolchain(ctx)
+    features = _features(ctx, toolchain)
     floor = ctx.attr.floor[_VariantInfo]
 
     # Arm has no dispatch, so there it is a plain library.
@@ -124,7 +126,7 @@ def _library_impl(ctx):
     linking_context, outputs = cc_common.create_linking_context_from_compilation_outputs(
         name = ctx.label.name,
         actions = ctx.actions,
-        feature_configuration = _features(ctx, toolchain),
+        feature_configuration = features,
         cc_toolchain = toolchain,
         compilation_outputs = cc_common.create_compilation_outputs(objects = objects, pic_objects = objects),
         linking_contexts = [info.linking_context for info in deps + [ctx.attr._dispatch[CcInfo]]],
@@ -134,7 +136,7 @@ def _library_impl(ctx):
     headers, _ = cc_common.compile(
         name = ctx.label.name,
         actions = ctx.actions,
-        feature_configuration = _features(ctx, toolchain),
+        feature_configuration = features,
         cc_toolchain = toolchain,
         public_hdrs = ctx.files.hdrs,
         compilation_contexts = [info.compilation_context for info in deps],
@@ -171,10 +173,6 @@ _cc_multi_cpu_library = rule(
     toolchains = use_cc_toolchain(),
 )
 
-def _unique(items):
-    """Keeps the last of each."""
-    return [item for index, item in enumerate(items) if item not in items[index + 1:]]
-
 def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copts = [], **kwargs):
     """A library with a variant for each CPU. docs/multi_cpu.md has the rules.
 
@@ -191,17 +189,18 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
     label = native.package_relative_label(name)
     if type(functions) != "list" or type(cpus) != "list":
         fail("%s: `functions` and `cpus` must be lists of names, without select()." % label)
-    functions = _unique([function.strip() for function in functions])
+    functions = {function.strip(): None for function in functions}.keys()
     if not functions or not cpus:
         fail("%s: `functions` and `cpus` must each name at least one." % label)
     for function in functions:
         if not function.replace("_", "a").isalnum() or function[0].isdigit():
             fail("%s: %r in `functions` is not a C name. Declare the function extern \"C\", and give its name alone." % (label, function))
+
+    # Of a CPU that is named twice, the later place counts.
+    cpus = reversed(find_cpus(label, reversed(cpus), suggested = CPUS))
     for cpu in cpus:
-        if find_arm_cpu(cpu):
+        if cpu in ARM_CPUS:
             fail("%s: %r in `cpus` is an Arm CPU, and variants are for x86-64 only. Leave it out: an Arm build gets the floor." % (label, cpu))
-        if not find_cpu(cpu):
-            fail("%s: %r in `cpus` names no CPU. Use any of: %s." % (label, cpu, ", ".join(CPUS)))
 
     variant = name + ".variant"
     _variant(name = variant, srcs = srcs, copts = copts, testonly = kwargs.get("testonly"), tags = ["manual"], visibility = ["//visibility:private"])
@@ -209,7 +208,7 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
         name = name,
         floor = variant,
         variants = variant,
-        cpus = _unique([find_cpu(cpu) for cpu in cpus]),
+        cpus = cpus,
         functions = functions,
         hdrs = hdrs,
         deps = deps,

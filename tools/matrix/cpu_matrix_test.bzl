@@ -1,8 +1,9 @@
 """Builds and runs tests for each of several CPUs."""
 
+load("//toolchain/cpu:find_cpus.bzl", "find_cpus")
 load("//toolchain/cpu:table.bzl", "ARM_CPUS")
 load(":cell.bzl", "cell_test")
-load(":cpus.bzl", "find_cpus", "needs_hardware")
+load(":cpus.bzl", "needs_hardware")
 
 # Bazel fixes these before analysis, so they can be read only within a package.
 _INHERITED = ["exec_properties", "flaky", "local", "shard_count", "size", "tags", "timeout"]

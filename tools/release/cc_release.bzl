@@ -1,8 +1,8 @@
 """An audited, reproducible archive of programs, libraries and headers."""
 
 load("//toolchain/cpu:features.bzl", "FEATURES")
+load("//toolchain/cpu:find_cpus.bzl", "find_cpus")
 load("//toolchain/cpu:table.bzl", "CPUS")
-load("//tools/matrix:cpus.bzl", "find_cpus")
 load(":archive.bzl", "ARCHIVER_ATTRS", "archive", "checksums")
 load(":binaries.bzl", "launcher", "split")
 load(":build_facts.bzl", "BuildFactsInfo")
