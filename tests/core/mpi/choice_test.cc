@@ -1,11 +1,12 @@
-// Chooses an MPI at the command line, in this checkout but with a Bazel server of its own.
+// Chooses an MPI at the command line, in a copy of this checkout.
 
 #include <filesystem>
+#include <memory>
 #include <string>
-#include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tests/support/checkout.h"
 #include "tests/support/process.h"
 
 namespace marchkit::test {
@@ -17,49 +18,39 @@ using ::testing::Not;
 
 class Choice : public testing::Test {
  protected:
-  static void TearDownTestSuite() { Bazel({"shutdown"}); }
+  static void SetUpTestSuite() { checkout = std::make_unique<Checkout>(); }
+  static void TearDownTestSuite() { checkout.reset(); }
 
-  static std::string Checkout() {
-    return std::filesystem::canonical(Path("workspace")).parent_path();
-  }
-
-  static Result Bazel(std::vector<std::string> arguments, const std::string& home = "") {
-    static const std::string output_base = ScratchFolder();
-    arguments.insert(arguments.begin(),
-                     {"env", "-C", Checkout(), "-u", "RUNFILES_DIR", "MARCHKIT_MPI_HOME=" + home,
-                      "tools/bazel", "--max_idle_secs=120", "--output_base=" + output_base});
-    return Execute(arguments);
+  static Result Bazel(const std::string& command, const std::string& implementation,
+                      const std::string& home = "") {
+    return checkout->Run("MARCHKIT_MPI_HOME='" + home + "' bazel " + command +
+                         " '--//core/mpi:implementation=" + implementation + "'");
   }
 
   static Result Run(const std::string& implementation, const std::string& home) {
-    return Bazel({"run", "--experimental_convenience_symlinks=ignore",
-                  "--//core/mpi:implementation=" + implementation, "//examples/mpi"},
-                 home);
+    return Bazel("run //examples/mpi", implementation, home);
   }
 
   static std::string Libraries(const std::string& implementation) {
-    const Result result = Bazel({"cquery", "--//core/mpi:implementation=" + implementation,
-                                 "filter('libmpi.so', deps(//core/mpi))"});
+    const Result result = Bazel("cquery 'filter(libmpi.so, deps(//core/mpi))'", implementation);
     return result.status == 0 ? result.out : result.err;
   }
 
   // Returns a whole installation of MPICH, whose path has a space and a comma in it.
   static std::string Installation() {
     const std::string home = ScratchFolder() + "/my mpi,5";
-    const std::string conda = Checkout() + "/third_party/conda/";
-    std::filesystem::create_symlink(
-        Split(Output({conda + "install.sh", conda + "mpich.lock"}), "\n").at(0), home);
+    const Result prefix = checkout->Run("cd third_party/conda; ./install.sh mpich.lock");
+    std::filesystem::create_symlink(Split(prefix.out, "\n").at(0), home);
     return home;
   }
+
+  static inline std::unique_ptr<Checkout> checkout;
 };
 
 // With a name that is refused, analysis fails for any target that depends on MPI.
 TEST_F(Choice, OnlyManualTargetsDependOnMpi) {
-  const auto analyse = [](const char* pattern) {
-    return Bazel({"build", "--nobuild", "--//core/mpi:implementation=none", pattern});
-  };
-  EXPECT_THAT(analyse("//..."), Exits(0, ""));
-  EXPECT_THAT(analyse("//core/mpi"), Exits(1, "which is not one of"));
+  EXPECT_THAT(Bazel("build --nobuild //...", "none"), Exits(0, ""));
+  EXPECT_THAT(Bazel("build --nobuild //core/mpi", "none"), Exits(1, "which is not one of"));
 }
 
 TEST_F(Choice, TakesNamesAsPeopleTypeThem) {

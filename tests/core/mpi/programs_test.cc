@@ -1,6 +1,5 @@
 // Runs whole programs, as their users do.
 
-#include <cstdio>
 #include <string>
 #include <vector>
 
@@ -35,8 +34,7 @@ TEST(Example, LossFalls) {
   const std::string output = Output({Path("example")});
   std::vector<double> losses;
   for (const std::string& line : Split(output, "\n")) {
-    double loss = 0;
-    if (std::sscanf(line.c_str(), "step %*d: loss %lf", &loss) == 1) losses.push_back(loss);
+    if (line.starts_with("step ")) losses.push_back(std::stod(Split(line).at(3)));
   }
   ASSERT_GE(losses.size(), 2u) << output;
   EXPECT_LT(losses.back(), losses.front() / 20) << output;
