@@ -4,10 +4,24 @@
 #define MARCHKIT_TOOLCHAIN_RUNTIME_CPU_CAP_H_
 
 #include <stdlib.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "toolchain/runtime/cpu_detect.h"
 #include "toolchain/runtime/cpu_models.h"
+
+// Shows the start of the name, with `?` for each byte that a terminal might act on.
+static inline void marchkit_warn_of_unknown_cap(const char* name) {
+  char shown[40];
+  size_t size = 0;
+  for (; name[size] && size < sizeof shown; ++size)
+    shown[size] = name[size] >= ' ' && name[size] <= '~' ? name[size] : '?';
+  char before[] = "marchkit: MARCHKIT_CPU names no CPU, so \"";
+  char after[] = "\" is ignored. Use a name such as x86-64 or haswell.\n";
+  const struct iovec parts[] = {
+      {before, sizeof before - 1}, {shown, size}, {after, sizeof after - 1}};
+  (void)!writev(STDERR_FILENO, parts, 3);
+}
 
 // Returns the features that MARCHKIT_CPU leaves.
 static inline marchkit_features marchkit_cpu_cap(void) {
@@ -17,12 +31,7 @@ static inline marchkit_features marchkit_cpu_cap(void) {
   if (model) return model->features | ~MARCHKIT_EMITTED_FEATURES;
 
   static int warned;
-  static const char warning[] =
-      "marchkit: MARCHKIT_CPU names no CPU, and is ignored. Use a name such as x86-64 or "
-      "haswell.\n";
-  if (!__atomic_exchange_n(&warned, 1, __ATOMIC_RELAXED)) {
-    (void)!write(STDERR_FILENO, warning, sizeof warning - 1);
-  }
+  if (!__atomic_exchange_n(&warned, 1, __ATOMIC_RELAXED)) marchkit_warn_of_unknown_cap(name);
   return ~0ull;
 }
 

@@ -77,10 +77,10 @@ TEST(Cap, LowersTheChoiceButNeverRaisesIt) {
 }
 
 TEST(Cap, WithAnUnknownNameWarnsOnce) {
-  const Result result = RunOn("--cpu=broadwell", "MARCHKIT_CPU=pentium", kProgram);
+  const Result result = RunOn("--cpu=broadwell", "MARCHKIT_CPU=pentium\033\n", kProgram);
   EXPECT_THAT(result, Exits(0, Expected("avx2")));
   EXPECT_THAT(Split(result.err, "\n"),
-              testing::ElementsAre(HasSubstr("MARCHKIT_CPU names no CPU")));
+              testing::ElementsAre(HasSubstr("MARCHKIT_CPU names no CPU, so \"pentium??\" is")));
   EXPECT_EQ(RunOn("--cpu=broadwell", "MARCHKIT_CPU=", kProgram).err, "");
 }
 
@@ -88,6 +88,15 @@ TEST(Symbols, NameTheirVariant) {
   const std::string symbols = Output({Path("nm"), "--demangle", Built("unoptimised_caller_first")});
   EXPECT_THAT(symbols, HasSubstr(" t Describe.haswell\n"));
   EXPECT_THAT(symbols, HasSubstr(" t InlineFunction[abi:cxx11]() (.sandybridge)\n"));
+}
+
+TEST(Gdb, NamesTheVariantOfEachFrame) {
+  if (Execute({"gdb", "--batch", "-ex", "python pass"}).status != 0) GTEST_SKIP() << "no gdb";
+  const std::string frames = Output({"env", "MARCHKIT_CPU=x86-64", "gdb", "-nx", "--batch", "-x",
+                                     Path("gdb_script"), "-ex", "catch throw", "-ex", "run", "-ex",
+                                     "backtrace", Built("unoptimised_caller_first")});
+  EXPECT_THAT(frames, HasSubstr(" Throw [x86-64] () at "));
+  EXPECT_THAT(Split(frames, "\n"), testing::Contains(HasSubstr("[x86-64]")).Times(1));
 }
 
 TEST(Auditor, HoldsEachVariantToItsOwnGate) {
