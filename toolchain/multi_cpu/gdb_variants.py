@@ -27,12 +27,12 @@ def variant_at(address: int) -> str | None:
 
 class WithVariant(FrameDecorator):  # type: ignore[misc]
     def function(self) -> object:
-        name, frame = super().function(), self.inferior_frame()
+        frame = self.inferior_frame()
         if frame.function() is None:
-            return name
+            return super().function()
         # A return address can lie just past the end of its function.
         variant = variant_at(frame.pc() - (frame.pc() != gdb.newest_frame().pc()))
-        return f"{name} [{variant}]" if variant else name
+        return f"{frame.name()} [{variant}]" if variant else frame.name()
 
 
 class VariantFilter:
