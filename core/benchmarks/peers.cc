@@ -117,7 +117,7 @@ benchmark::internal::Benchmark* Register(const std::string& name, size_t n, size
                                          const std::function<void(benchmark::State&)>& body) {
   return benchmark::RegisterBenchmark(std::format("{}/{}/{}/{}", name, n, offset, who), body)
       ->MinTime(0.001)
-      ->Repetitions(n == kSizes[2] ? 9 : 150);
+      ->Repetitions(n == kSizes[2] ? 21 : 150);
 }
 
 void Add(const Library& library, const Kernel& kernel, size_t n, size_t offset,
@@ -128,6 +128,8 @@ void Add(const Library& library, const Kernel& kernel, size_t n, size_t offset,
     // A scaled add is in place, since that is all that BLAS offers.
     std::byte* out = Buffer(kernel.name.ends_with("_scaled_add") ? 2 : 0, offset);
     const std::byte *a = Buffer(1, offset), *b = Buffer(2, offset);
+    // As for PyTorch. Otherwise the timed call would write back what Fill has left in the cache.
+    function(out, a, b, n);
     while (state.KeepRunning()) function(out, a, b, n);
   })->UseRealTime();
 }

@@ -48,7 +48,7 @@ MARCHKIT_INLINE void Add(Sums& sums, const std::byte* a, const std::byte* b) {
 template <typename T>
 MARCHKIT_INLINE void AddAll(Sums& sums, const std::byte* a, const std::byte* b, size_t n) {
   size_t i = 0;
-  for (; n >= kBeyondCache && i < n; i += kPartialSums) {
+  for (; 2 * n * sizeof(T) >= kBeyondCache && i < n; i += kPartialSums) {
     PrefetchAhead<kPartialSums * sizeof(T)>(a, i * sizeof(T));
     PrefetchAhead<kPartialSums * sizeof(T)>(b, i * sizeof(T));
     Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));

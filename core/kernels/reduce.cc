@@ -58,7 +58,7 @@ MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_cou
   constexpr size_t kStep = sizeof(Stored) / Format::kSize;
   const auto compute = [=](auto many, size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
     // The other types gain nothing by this.
-    if (Format::kSize == 2 && n >= kBeyondCache) {
+    if (Format::kSize == 2 && input_count * n * Format::kSize >= kBeyondCache) {
 #pragma nounroll
       for (size_t input = 0; input < input_count; ++input)
         PrefetchAhead<many * sizeof(Stored)>(inputs[input], index * Format::kSize);

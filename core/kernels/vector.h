@@ -63,8 +63,9 @@ MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
   __builtin_memcpy(to, &value, bytes);
 }
 
-// The length from which a light loop prefetches. In the cache that costs it up to a quarter.
-inline constexpr size_t kBeyondCache = 1 << 20;
+// The bytes of input from which a light loop prefetches. In the cache that costs it up to a
+// quarter.
+inline constexpr size_t kBeyondCache = 16 << 20;
 
 // Asks for `kBytes` of memory that a loop will reach soon. A loop with much work for
 // each byte does not run far enough ahead by itself. This never faults.
