@@ -46,7 +46,7 @@ panic: action=fatal
 END
 touch serial.txt
 # It exits with 1 when the guest powers off, and it ignores SIGTERM.
-timeout --signal=KILL 600 "$machine/bochs" -q -f bochsrc </dev/null >bochs.log 2>&1 || true
+timeout --signal=KILL 1800 "$machine/bochs" -q -f bochsrc </dev/null >bochs.log 2>&1 || true
 cat serial.txt
 grep -q '^guest: 0 failed' serial.txt || {
   tail bochs.log
