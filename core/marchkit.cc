@@ -7,13 +7,12 @@
 #include <cstdint>
 #include <cstring>
 
-#include "core/adasum_coefficient.h"
+#include "core/adasum_combine.h"
 #include "core/element_size.h"
 #include "core/kernels/kernels.h"
 
 namespace {
 
-using marchkit::internal::AdasumCoefficient;
 using marchkit::internal::ElementSize;
 
 bool IsFloating(marchkit_type type) { return type <= MARCHKIT_F64; }
@@ -120,7 +119,6 @@ marchkit_status marchkit_adasum(marchkit_type type, void* out, const void* a, co
   if (status != MARCHKIT_OK) return status;
   double sums[3];
   marchkit_dot_norms_kernel(type, a, b, n, sums);
-  marchkit_scaled_add_kernel(type, out, AdasumCoefficient(sums[0], sums[1]), a,
-                             AdasumCoefficient(sums[0], sums[2]), b, n);
+  marchkit::internal::AdasumCombine(type, out, a, b, n, sums[0], sums[1], sums[2]);
   return MARCHKIT_OK;
 }

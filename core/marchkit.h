@@ -77,7 +77,8 @@ marchkit_status marchkit_dot_norms(marchkit_type type, const void* a, const void
 
 /* Adaptive summation of two gradients, for floating types:
  *   out = (1 - a.b / (2 |a|^2)) * a + (1 - a.b / (2 |b|^2)) * b
- * A coefficient is 1 where its squared norm is below sqrt(DBL_MIN). */
+ * A coefficient is 1 where its squared norm is below sqrt(DBL_MIN). The rest is as in
+ * marchkit_scaled_add, but in f64 if a coefficient is too large for f32. */
 marchkit_status marchkit_adasum(marchkit_type type, void* out, const void* a, const void* b,
                                 size_t n);
 

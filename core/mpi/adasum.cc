@@ -8,7 +8,7 @@
 #include <cstring>
 #include <span>
 
-#include "core/adasum_coefficient.h"
+#include "core/adasum_combine.h"
 #include "core/mpi/allreduce.h"
 #include "core/mpi/arguments.h"
 #include "core/mpi/channel.h"
@@ -118,8 +118,7 @@ class Adasum {
     MARCHKIT_RETURN_IF_ERROR(
         Allreduce(channel_, AllreduceOf(count), table, table, table + MostSums() * sizeof(Sums)));
     ForEachPair(begin, batch, distance, [&](const Sums& sums, void* a, void* b, size_t n) {
-      marchkit_scaled_add(type_, a, internal::AdasumCoefficient(sums.dot, sums.a_norm), a,
-                          internal::AdasumCoefficient(sums.dot, sums.b_norm), b, n);
+      internal::AdasumCombine(type_, a, a, b, n, sums.dot, sums.a_norm, sums.b_norm);
     });
     return MARCHKIT_MPI_OK;
   }

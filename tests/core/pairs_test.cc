@@ -116,5 +116,23 @@ TEST(Adasum, AddsOrthogonalAndAveragesEqualGradients) {
   EXPECT_EQ(Adasum({0x1p-255, 0}, {0x1p-255, 0}), (Point{0x1p-255, 0}));
 }
 
+TEST(Adasum, StaysFiniteWhenOneGradientHasAlmostVanished) {
+  for (const marchkit_type type : {MARCHKIT_BF16, MARCHKIT_F32}) {
+    // The tiny one's coefficient is -2^131, and it takes away half of the other's last element.
+    Elements tiny(600), usual(600, Nearest(type, 4)), expected = usual;
+    tiny.back() = Nearest(type, 0x1p-130);
+    expected.back() = Nearest(type, 2);
+    for (const size_t into : {0, 1}) {
+      for (const size_t first : {0, 1}) {
+        std::array buffers = {Packed(type, tiny), Packed(type, usual)};
+        ASSERT_EQ(marchkit_adasum(type, buffers[into].data(), buffers[first].data(),
+                                  buffers[1 - first].data(), 600),
+                  MARCHKIT_OK);
+        EXPECT_TRUE(SameBits(type, buffers[into].data(), expected, 600));
+      }
+    }
+  }
+}
+
 }  // namespace
 }  // namespace marchkit::test

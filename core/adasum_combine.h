@@ -1,0 +1,43 @@
+// The second half of Adasum, once its sums are known. Not part of the public interface.
+
+#ifndef MARCHKIT_CORE_ADASUM_COMBINE_H_
+#define MARCHKIT_CORE_ADASUM_COMBINE_H_
+
+#include <algorithm>
+#include <cfloat>
+#include <cmath>
+#include <cstddef>
+
+#include "core/element_size.h"
+#include "core/marchkit.h"
+
+namespace marchkit::internal {
+
+static inline double AdasumCoefficient(double dot, double squared_norm) {
+  constexpr double kRootOfSmallest = 0x1p-511;  // sqrt(DBL_MIN)
+  return squared_norm < kRootOfSmallest ? 1 : 1 - dot / (2 * squared_norm);
+}
+
+// The arguments are valid for marchkit_scaled_add, and the sums are in marchkit_dot_norms's order.
+static inline void AdasumCombine(marchkit_type type, void* out, const void* a, const void* b,
+                                 size_t n, double dot, double a_norm, double b_norm) {
+  const double a_factor = AdasumCoefficient(dot, a_norm), b_factor = AdasumCoefficient(dot, b_norm);
+  if (type == MARCHKIT_F64 || !(std::fabs(a_factor) > FLT_MAX || std::fabs(b_factor) > FLT_MAX)) {
+    marchkit_scaled_add(type, out, a_factor, a, b_factor, b, n);
+    return;
+  }
+  // A gradient that has all but vanished gets a coefficient too large for f32, yet a finite result.
+  constexpr size_t kBlock = 256;
+  double wide_a[kBlock], wide_b[kBlock];
+  for (size_t start = 0; start < n; start += kBlock) {
+    const size_t count = std::min(kBlock, n - start), offset = start * ElementSize(type);
+    marchkit_convert(MARCHKIT_F64, wide_a, type, static_cast<const std::byte*>(a) + offset, count);
+    marchkit_convert(MARCHKIT_F64, wide_b, type, static_cast<const std::byte*>(b) + offset, count);
+    marchkit_scaled_add(MARCHKIT_F64, wide_a, a_factor, wide_a, b_factor, wide_b, count);
+    marchkit_convert(type, static_cast<std::byte*>(out) + offset, MARCHKIT_F64, wide_a, count);
+  }
+}
+
+}  // namespace marchkit::internal
+
+#endif  // MARCHKIT_CORE_ADASUM_COMBINE_H_
