@@ -201,6 +201,10 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
     for cpu in cpus:
         if cpu in ARM_CPUS:
             fail("%s: %r in `cpus` is an Arm CPU, and variants are for x86-64 only. Leave it out: an Arm build gets the floor." % (label, cpu))
+    for index, cpu in enumerate(cpus):
+        older = [later for later in cpus[index + 1:] if _within(CPUS[later].features, CPUS[cpu].features) and not _within(CPUS[cpu].features, CPUS[later].features)]
+        if older:
+            print("%s: %s in `cpus` is never chosen, because %s comes after it. List them from least to most capable." % (label, cpu, older[0]))  # buildifier: disable=print
 
     variant = name + ".variant"
     _variant(name = variant, srcs = srcs, copts = copts, testonly = kwargs.get("testonly"), tags = ["manual"], visibility = ["//visibility:private"])

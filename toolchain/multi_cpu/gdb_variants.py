@@ -1,16 +1,16 @@
-"""Adds the CPU variant to each frame of gdb's backtraces. Load it with gdb's `source`.
+"""Gives gdb the command `marchkit-backtrace`. Load it with gdb's `source`.
 
 A variant's symbols end in its CPU, but gdb prefers the names in debug information.
+This is no frame filter, since any filter changes how gdb prints every program's frames.
 """
 
 import re
-from collections.abc import Iterable
 
 import gdb
-from gdb.FrameDecorator import FrameDecorator
 
-# As in "Blur.haswell + 4 in section .text" and "Helper(int) [clone .haswell] in section .text".
-SUFFIX = re.compile(r"\.(\w+)\]?(?: \+ \d+)? in section ")
+# gdb shows "Blur.x86_64 + 4", "Helper(int) [clone .haswell]" or, for static C, "helper[haswell]".
+SUFFIX = re.compile(r"[.\[](\w+)\]?(?: \+ \d+)? in section ")
+FRAME_NUMBER = re.compile(r"^#(\d+) +", re.MULTILINE)
 
 
 def variant_at(address: int) -> str | None:
@@ -25,23 +25,31 @@ def variant_at(address: int) -> str | None:
     return match[1].replace("_", "-")
 
 
-class WithVariant(FrameDecorator):  # type: ignore[misc]
-    def function(self) -> object:
-        frame = self.inferior_frame()
-        if frame.function() is None:
-            return super().function()
-        # A return address can lie just past the end of its function.
-        variant = variant_at(frame.pc() - (frame.pc() != gdb.newest_frame().pc()))
-        return f"{frame.name()} [{variant}]" if variant else frame.name()
+class Backtrace(gdb.Command):  # type: ignore[misc]
+    """Print a backtrace, with the CPU variant that each frame is in.
+
+    It takes the arguments of `backtrace`.
+    """
+
+    def invoke(self, arguments: str, _from_tty: bool) -> None:
+        try:
+            text = gdb.execute(f"backtrace {arguments}", to_string=True)
+        except gdb.error as error:
+            raise gdb.GdbError(str(error)) from None
+        frames = [gdb.newest_frame()]
+
+        def label(number: re.Match[str]) -> str:
+            level = int(number[1])
+            while len(frames) <= level and (older := frames[-1].older()):
+                frames.append(older)
+            if level >= len(frames):
+                return number[0]
+            # A return address can lie just past the end of its function.
+            address = frames[level].pc()
+            variant = variant_at(address - (address != frames[0].pc()))
+            return f"{number[0]}[{variant}] " if variant else number[0]
+
+        gdb.write(FRAME_NUMBER.sub(label, text))
 
 
-class VariantFilter:
-    name = "marchkit"
-    priority = 100
-    enabled = True
-
-    def filter(self, frames: Iterable[FrameDecorator]) -> Iterable[FrameDecorator]:
-        return map(WithVariant, frames)
-
-
-gdb.frame_filters[VariantFilter.name] = VariantFilter()
+Backtrace("marchkit-backtrace", gdb.COMMAND_STACK)

@@ -4,6 +4,7 @@
 #define MARCHKIT_TOOLCHAIN_RUNTIME_CPU_CAP_H_
 
 #include <stdlib.h>
+#include <string.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -16,6 +17,7 @@ static inline void marchkit_warn_of_unknown_cap(const char* name) {
   size_t size = 0;
   for (; name[size] && size < sizeof shown; ++size)
     shown[size] = name[size] >= ' ' && name[size] <= '~' ? name[size] : '?';
+  if (name[size]) shown[size - 1] = shown[size - 2] = shown[size - 3] = '.';
   char before[] = "marchkit: MARCHKIT_CPU names no CPU, so \"";
   char after[] = "\" is ignored. Use a name such as x86-64 or haswell.\n";
   const struct iovec parts[] = {
@@ -26,7 +28,7 @@ static inline void marchkit_warn_of_unknown_cap(const char* name) {
 // Returns the features that MARCHKIT_CPU leaves.
 static inline marchkit_features marchkit_cpu_cap(void) {
   const char* name = getenv("MARCHKIT_CPU");
-  if (!name || marchkit_same_name(name, "") || marchkit_same_name(name, "native")) return ~0ull;
+  if (!name || !name[strspn(name, " \t\r\n")] || marchkit_same_name(name, "native")) return ~0ull;
   const marchkit_cpu_model* model = marchkit_cpu_find(name);
   if (model) return model->features | ~MARCHKIT_EMITTED_FEATURES;
 

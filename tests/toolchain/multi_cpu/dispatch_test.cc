@@ -81,7 +81,9 @@ TEST(Cap, WithAnUnknownNameWarnsOnce) {
   EXPECT_THAT(result, Exits(0, Expected("avx2")));
   EXPECT_THAT(Split(result.err, "\n"),
               testing::ElementsAre(HasSubstr("MARCHKIT_CPU names no CPU, so \"pentium??\" is")));
-  EXPECT_EQ(RunOn("--cpu=broadwell", "MARCHKIT_CPU=", kProgram).err, "");
+  EXPECT_THAT(RunOn("--cpu=broadwell", "MARCHKIT_CPU=" + std::string(99, '-'), kProgram).err,
+              HasSubstr('"' + std::string(37, '-') + "...\" is ignored"));
+  EXPECT_EQ(RunOn("--cpu=broadwell", "MARCHKIT_CPU= \r", kProgram).err, "");
 }
 
 TEST(Symbols, NameTheirVariant) {
@@ -90,13 +92,28 @@ TEST(Symbols, NameTheirVariant) {
   EXPECT_THAT(symbols, HasSubstr(" t InlineFunction[abi:cxx11]() (.sandybridge)\n"));
 }
 
-TEST(Gdb, NamesTheVariantOfEachFrame) {
-  if (Execute({"gdb", "--batch", "-ex", "python pass"}).status != 0) GTEST_SKIP() << "no gdb";
-  const std::string frames = Output({"env", "MARCHKIT_CPU=x86-64", "gdb", "-nx", "--batch", "-x",
-                                     Path("gdb_script"), "-ex", "catch throw", "-ex", "run", "-ex",
-                                     "backtrace", Built("unoptimised_caller_first")});
-  EXPECT_THAT(frames, HasSubstr(" Throw [x86-64] () at "));
+class Gdb : public testing::Test {
+ protected:
+  void SetUp() override {
+    if (Execute({"gdb", "--batch", "-ex", "python pass"}).status != 0) GTEST_SKIP() << "no gdb";
+  }
+
+  static std::string Backtrace(const std::string& cpu, const std::string& stop,
+                               const std::string& program) {
+    return Output({"env", "MARCHKIT_CPU=" + cpu, "gdb", "-nx", "--batch", "-x", Path("gdb_script"),
+                   "-ex", stop, "-ex", "run", "-ex", "marchkit-backtrace", Built(program)});
+  }
+};
+
+TEST_F(Gdb, NamesTheVariantOfEachFrame) {
+  const std::string frames = Backtrace("x86-64", "catch throw", "unoptimised_caller_first");
+  EXPECT_THAT(frames, testing::ContainsRegex("#1  .x86-64. 0x[0-9a-f]+ in Throw .. at "));
   EXPECT_THAT(Split(frames, "\n"), testing::Contains(HasSubstr("[x86-64]")).Times(1));
+}
+
+TEST_F(Gdb, NamesTheVariantOfAStaticCFunction) {
+  if (!__builtin_cpu_supports("x86-64-v3")) GTEST_SKIP() << "this machine is older than haswell";
+  EXPECT_THAT(Backtrace("haswell", "break wipe", "vectors_32"), HasSubstr("#0  [haswell] wipe ()"));
 }
 
 TEST(Auditor, HoldsEachVariantToItsOwnGate) {
