@@ -42,22 +42,20 @@ void ConvertAll(void* out, const void* in, size_t n) {
       return LoadWide<From>(in, index, count);
     }
   };
-  // The array with the larger elements takes more accesses, so that one is aligned.
-  const size_t skip = To::kSize >= From::kSize ? ElementsBeforeAlignment(out, To::kSize)
-                                               : ElementsBeforeAlignment(in, From::kSize);
-  if constexpr (std::is_same_v<To, BF16>) {
+  const Inputs<From::kSize> inputs = {{&in, 1}};
+  if constexpr (std::is_same_v<To, BF16<>>) {
     // Two vectors at a time, since they pack into one.
-    ForEachVector<2 * kLanes>(out, n, skip, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
-      PrefetchAhead(in, index * From::kSize);
-      const U32s low = BF16::Rounded(load(index, std::min(count, kLanes)));
-      const U32s high =
-          count > kLanes ? BF16::Rounded(load(index + kLanes, count - kLanes)) : U32s(0);
-      return HighHalves(low, high);
-    });
+    ForEachVector<2 * kLanes>(
+        out, inputs, n, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+          const U32s low = To::Rounded(load(index, std::min(count, kLanes)));
+          const U32s high =
+              count > kLanes ? To::Rounded(load(index + kLanes, count - kLanes)) : U32s(0);
+          return HighHalves(low, high);
+        });
   } else {
-    ForEachVector<kLanes>(out, n, skip % kLanes,
-                          [=](size_t index, size_t count)
-                              MARCHKIT_INLINE_LAMBDA { return To::Narrow(load(index, count)); });
+    ForEachVector<kLanes>(out, inputs, n, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+      return To::Narrow(load(index, count));
+    });
   }
 }
 
@@ -66,9 +64,9 @@ template <typename Visitor>
 void WithFormat(marchkit_type type, Visitor visit) {
   switch (type) {
     case MARCHKIT_F16:
-      return visit(F16());
+      return visit(F16<>());
     case MARCHKIT_BF16:
-      return visit(BF16());
+      return visit(BF16<>());
     case MARCHKIT_F32:
       return visit(F32());
     default:

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <type_traits>
 
+#include "core/kernels/datapath.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
 #include "core/kernels/vector.h"
@@ -14,80 +15,94 @@ namespace marchkit::kernels {
 namespace {
 
 constexpr size_t kPartialSums = 16;
-constexpr size_t kDoubles = kVectorBytes / sizeof(double);
-constexpr size_t kVectors = kPartialSums / kDoubles;
-using Doubles = Vector<double>;
 
+// The partial sums, in vectors that have the room of kCount floats.
+template <size_t kCount>
 struct Sums {
+  static constexpr size_t kDoubles = kCount / 2;
+  static constexpr size_t kVectors = kPartialSums / kDoubles;
+  using Doubles = Vector<double, kDoubles>;
+
+  template <typename T>
+  MARCHKIT_INLINE static Doubles AddProduct(Doubles sum, Doubles x, Doubles y) {
+#if defined(__FMA__) || defined(__aarch64__)
+    // The product of two floats is exact in a double, so fusing changes nothing.
+    if constexpr (std::is_same_v<T, float>) return __builtin_elementwise_fma(x, y, sum);
+#endif
+    return sum + x * y;
+  }
+
+  // Adds kPartialSums elements of each input.
+  template <typename T>
+  MARCHKIT_INLINE void Add(const std::byte* a, const std::byte* b) {
+#pragma unroll
+    for (size_t i = 0; i < kVectors; ++i) {
+      const auto x = Convert<Doubles>(Load<Vector<T, kDoubles>>(a + i * kDoubles * sizeof(T)));
+      const auto y = Convert<Doubles>(Load<Vector<T, kDoubles>>(b + i * kDoubles * sizeof(T)));
+      ab[i] = AddProduct<T>(ab[i], x, y);
+      aa[i] = AddProduct<T>(aa[i], x, x);
+      bb[i] = AddProduct<T>(bb[i], y, y);
+    }
+  }
+
+  MARCHKIT_INLINE static double Total(const Doubles (&sums)[kVectors]) {
+    double total = 0;
+#pragma unroll
+    for (size_t i = 0; i < kPartialSums; ++i) total += sums[i / kDoubles][i % kDoubles];
+    return total;
+  }
+
   Doubles ab[kVectors], aa[kVectors], bb[kVectors];
 };
 
-template <typename T>
-MARCHKIT_INLINE Doubles AddProduct(Doubles sum, Doubles x, Doubles y) {
-#if defined(__FMA__) || defined(__aarch64__)
-  // The product of two floats is exact in a double, so fusing changes nothing.
-  if constexpr (std::is_same_v<T, float>) return __builtin_elementwise_fma(x, y, sum);
-#endif
-  return sum + x * y;
-}
-
-// Adds kPartialSums elements of each input.
-template <typename T>
-MARCHKIT_INLINE void Add(Sums& sums, const std::byte* a, const std::byte* b) {
-#pragma unroll
-  for (size_t i = 0; i < kVectors; ++i) {
-    const auto x = Convert<Doubles>(Load<Vector<T, kDoubles>>(a + i * kDoubles * sizeof(T)));
-    const auto y = Convert<Doubles>(Load<Vector<T, kDoubles>>(b + i * kDoubles * sizeof(T)));
-    sums.ab[i] = AddProduct<T>(sums.ab[i], x, y);
-    sums.aa[i] = AddProduct<T>(sums.aa[i], x, x);
-    sums.bb[i] = AddProduct<T>(sums.bb[i], y, y);
-  }
-}
-
 // `n` is a multiple of kPartialSums.
-template <typename T>
-MARCHKIT_INLINE void AddAll(Sums& sums, const std::byte* a, const std::byte* b, size_t n) {
-  size_t i = 0;
-  for (; 2 * n * sizeof(T) >= kBeyondCache && i < n; i += kPartialSums) {
-    PrefetchAhead<kPartialSums * sizeof(T)>(a, i * sizeof(T));
-    PrefetchAhead<kPartialSums * sizeof(T)>(b, i * sizeof(T));
-    Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));
-  }
-  for (; i < n; i += kPartialSums) Add<T>(sums, a + i * sizeof(T), b + i * sizeof(T));
+template <typename T, size_t kCount>
+MARCHKIT_INLINE void AddAll(Sums<kCount>& sums, const std::byte* a, const std::byte* b, size_t n) {
+  for (size_t i = 0; i < n; i += kPartialSums)
+    sums.template Add<T>(a + i * sizeof(T), b + i * sizeof(T));
 }
 
 // Goes through a small ring of f32, since converting that from memory takes no shuffle.
 // Each step refills the place that it has just read, so the two kinds of work overlap.
-template <typename Format>
-MARCHKIT_INLINE void AddAll16Bit(Sums& sums, const std::byte* a, const std::byte* b, size_t n) {
-  constexpr size_t kRing = 128;
+template <typename Format, size_t kCount>
+MARCHKIT_INLINE void AddAll16Bit(Sums<kCount>& sums, const std::byte* a, const std::byte* b,
+                                 size_t n) {
+  constexpr size_t kRing = 128, kUnroll = 4;
   alignas(64) std::byte wide_a[kRing * sizeof(float)], wide_b[kRing * sizeof(float)];
   const auto widen = [&](size_t start, size_t place) MARCHKIT_INLINE_LAMBDA {
 #pragma unroll
-    for (size_t i = 0; i < kPartialSums; i += kLanes) {
-      Store(wide_a + place + i * sizeof(float), LoadWide<Format>(a, start + i, kLanes));
-      Store(wide_b + place + i * sizeof(float), LoadWide<Format>(b, start + i, kLanes));
+    for (size_t i = 0; i < kPartialSums; i += kCount) {
+      Store(wide_a + place + i * sizeof(float), LoadWide<Format>(a, start + i, kCount));
+      Store(wide_b + place + i * sizeof(float), LoadWide<Format>(b, start + i, kCount));
     }
   };
-  const auto add = [&](size_t place)
-                       MARCHKIT_INLINE_LAMBDA { Add<float>(sums, wide_a + place, wide_b + place); };
+  const auto add = [&](size_t place) MARCHKIT_INLINE_LAMBDA {
+    sums.template Add<float>(wide_a + place, wide_b + place);
+  };
   const size_t lead = std::min(n, kRing);
 #pragma nounroll
   for (size_t i = 0; i < lead; i += kPartialSums) widen(i, i * sizeof(float));
+  size_t i = lead;
+  const auto run = [&](auto many) MARCHKIT_INLINE_LAMBDA {
 #pragma nounroll
-  for (size_t i = lead; i < n; i += kPartialSums) {
-    PrefetchAhead(a, i * Format::kSize);
-    PrefetchAhead(b, i * Format::kSize);
-    add(i % kRing * sizeof(float));
-    widen(i, i % kRing * sizeof(float));
-  }
+    for (; i + many * kPartialSums <= n; i += many * kPartialSums) {
+      const size_t place = i % kRing * sizeof(float);
+#pragma unroll
+      for (size_t j = 0; j < many * kPartialSums; j += kPartialSums) {
+        add(place + j * sizeof(float));
+        widen(i + j, place + j * sizeof(float));
+      }
+    }
+  };
+  run(Count<kUnroll>());
+  run(Count<1>());
 #pragma nounroll
-  for (size_t i = n - lead; i < n; i += kPartialSums) add(i % kRing * sizeof(float));
+  for (i = n - lead; i < n; i += kPartialSums) add(i % kRing * sizeof(float));
 }
 
-template <size_t kSize, auto kAddAll>
+template <size_t kCount, size_t kSize, auto kAddAll>
 void DotNorms(const std::byte* a, const std::byte* b, size_t n, double out[3]) {
-  Sums sums = {};
+  Sums<kCount> sums = {};
   const size_t whole = n - n % kPartialSums;
   kAddAll(sums, a, b, whole);
   if (whole < n) {
@@ -96,16 +111,24 @@ void DotNorms(const std::byte* a, const std::byte* b, size_t n, double out[3]) {
     __builtin_memcpy(last_b, b + whole * kSize, (n - whole) * kSize);
     kAddAll(sums, last_a, last_b, kPartialSums);
   }
-  double ab = 0, aa = 0, bb = 0;
-#pragma unroll
-  for (size_t i = 0; i < kPartialSums; ++i) {
-    ab += sums.ab[i / kDoubles][i % kDoubles];
-    aa += sums.aa[i / kDoubles][i % kDoubles];
-    bb += sums.bb[i / kDoubles][i % kDoubles];
+  out[0] = sums.Total(sums.ab);
+  out[1] = sums.Total(sums.aa);
+  out[2] = sums.Total(sums.bb);
+}
+
+template <size_t kCount>
+void DotNormsOfType(marchkit_type type, const std::byte* a, const std::byte* b, size_t n,
+                    double out[3]) {
+  switch (type) {
+    case MARCHKIT_F16:
+      return DotNorms<kCount, 2, AddAll16Bit<F16<kCount>, kCount>>(a, b, n, out);
+    case MARCHKIT_BF16:
+      return DotNorms<kCount, 2, AddAll16Bit<BF16<kCount>, kCount>>(a, b, n, out);
+    case MARCHKIT_F32:
+      return DotNorms<kCount, 4, AddAll<float, kCount>>(a, b, n, out);
+    default:
+      return DotNorms<kLanes, 8, AddAll<double, kLanes>>(a, b, n, out);
   }
-  out[0] = ab;
-  out[1] = aa;
-  out[2] = bb;
 }
 
 }  // namespace
@@ -114,16 +137,8 @@ void DotNorms(const std::byte* a, const std::byte* b, size_t n, double out[3]) {
 void marchkit_dot_norms_kernel(marchkit_type type, const void* a, const void* b, size_t n,
                                double out[3]) {
   namespace kernels = marchkit::kernels;
-  const auto* x = static_cast<const std::byte*>(a);
-  const auto* y = static_cast<const std::byte*>(b);
-  switch (type) {
-    case MARCHKIT_F16:
-      return kernels::DotNorms<2, kernels::AddAll16Bit<kernels::F16>>(x, y, n, out);
-    case MARCHKIT_BF16:
-      return kernels::DotNorms<2, kernels::AddAll16Bit<kernels::BF16>>(x, y, n, out);
-    case MARCHKIT_F32:
-      return kernels::DotNorms<4, kernels::AddAll<float>>(x, y, n, out);
-    default:
-      return kernels::DotNorms<8, kernels::AddAll<double>>(x, y, n, out);
-  }
+  kernels::WithConversionLanes([=](auto lanes) {
+    kernels::DotNormsOfType<lanes>(type, static_cast<const std::byte*>(a),
+                                   static_cast<const std::byte*>(b), n, out);
+  });
 }

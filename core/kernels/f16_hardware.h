@@ -7,13 +7,19 @@
 
 namespace marchkit::kernels {
 
+template <size_t kCount = kLanes>
 struct F16 {
   static constexpr size_t kSize = 2;
-  using Stored = U16s;
-  using Halves = Vector<_Float16, kLanes>;
+  using Stored = Vector<uint16_t, kCount>;
+  using Halves = Vector<_Float16, kCount>;
+  using Wide = Vector<float, kCount>;
 
-  MARCHKIT_INLINE static F32s Widen(Stored bits) { return Convert<F32s>(BitCast<Halves>(bits)); }
-  MARCHKIT_INLINE static Stored Narrow(F32s x) { return BitCast<Stored>(Convert<Halves>(x)); }
+  MARCHKIT_INLINE static Wide Widen(Stored bits) { return Convert<Wide>(BitCast<Halves>(bits)); }
+
+  // Zen takes up to twice as long when the conversion does its own store.
+  MARCHKIT_INLINE static Stored Narrow(Wide x) {
+    return Opaque(BitCast<Stored>(Convert<Halves>(x)));
+  }
 };
 
 }  // namespace marchkit::kernels

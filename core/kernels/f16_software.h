@@ -9,6 +9,8 @@
 
 namespace marchkit::kernels {
 
+template <size_t kCount = kLanes>
+  requires(kCount == kLanes)
 struct F16 {
   static constexpr size_t kSize = 2;
   using Stored = U16s;

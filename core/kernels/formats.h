@@ -4,6 +4,10 @@
 #ifndef MARCHKIT_CORE_KERNELS_FORMATS_H_
 #define MARCHKIT_CORE_KERNELS_FORMATS_H_
 
+#ifdef __AVX512BW__
+#include <immintrin.h>
+#endif
+
 #include "core/kernels/vector.h"
 
 #if defined(__F16C__) || defined(__aarch64__)
@@ -23,12 +27,14 @@ struct Plain {
   MARCHKIT_INLINE static V Narrow(V value) { return value; }
 };
 
+template <size_t kCount = kLanes>
 struct BF16 {
   static constexpr size_t kSize = 2;
-  using Stored = U16s;
+  using Stored = Vector<uint16_t, kCount>;
+  using Wide = Vector<float, kCount>;
 
-  MARCHKIT_INLINE static F32s Widen(Stored bits) {
-    return BitCast<F32s>(Convert<U32s>(bits) << 16);
+  MARCHKIT_INLINE static Wide Widen(Stored bits) {
+    return BitCast<Wide>(Convert<Vector<uint32_t, kCount>>(bits) << 16);
   }
 
   // Leaves the nearest bf16, ties to even, in the high half of each lane. A NaN becomes all ones.
@@ -55,9 +61,22 @@ struct BF16Pairs {
 
   // Packs first, so that one vector rounds both: up past 0x8000, and at it if the rest is odd.
   MARCHKIT_INLINE static Stored Narrow(Wide x) {
+#if defined(__AVX512BW__) && MARCHKIT_VECTOR_BYTES == 64
+    // A masked byte shuffle moves one half and keeps the other. Clang would turn a shuffle that it
+    // knows into VPERMT2W, three micro-ops on Skylake.
+    using Halves = Vector<uint16_t>;
+    const auto even = BitCast<__m512i>(x.even), odd = BitCast<__m512i>(x.odd);
+    const __m512i swap = Opaque(_mm512_set4_epi32(0x0d0c0f0e, 0x09080b0a, 0x05040706, 0x01000302));
+    const auto kept =
+        BitCast<Halves>(_mm512_mask_shuffle_epi8(odd, 0x3333333333333333, even, swap));
+    const auto dropped =
+        BitCast<Halves>(_mm512_mask_shuffle_epi8(even, 0xcccccccccccccccc, odd, swap));
+    return BitCast<Stored>((dropped | (kept & 1)) > 0x8000 ? kept + Opaque(Halves(1)) : kept);
+#else
     const auto even = BitCast<Stored>(x.even), odd = BitCast<Stored>(x.odd);
     const auto kept = Blend(even >> 16, odd), dropped = Blend(even, odd << 16);
     return BitCast<Stored>(kept + (__builtin_elementwise_sub_sat(dropped, ~kept & 1) >> 15));
+#endif
   }
 };
 

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <type_traits>
 
+#include "core/kernels/datapath.h"
 #include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
@@ -35,6 +36,14 @@ struct Combine {
   }
 };
 
+// The same sum, as a * 1 + b. Zen adds in the pipes that convert, but fuses in others.
+struct FusedSum {
+  template <typename V>
+  MARCHKIT_INLINE V operator()(V a, V b) const {
+    return __builtin_elementwise_fma(a, Opaque(V(1)), b);
+  }
+};
+
 // f16 or bf16 as integers in the same order, which compare with no conversion.
 // The NaNs of both signs are turned to the end that `kOp` picks.
 template <marchkit_op kOp, uint16_t kInfinity>
@@ -52,17 +61,11 @@ struct Ordered {
   MARCHKIT_INLINE static Stored Narrow(Wide x) { return Flip(BitCast<Stored>(x) - kTurn); }
 };
 
-template <typename Format, marchkit_op kOp, size_t kUnroll>
+template <typename Format, typename Op, size_t kUnroll>
 MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_count, size_t n) {
   using Stored = typename Format::Stored;
   constexpr size_t kStep = sizeof(Stored) / Format::kSize;
   const auto compute = [=](auto many, size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
-    // The other types gain nothing by this.
-    if (Format::kSize == 2 && input_count * n * Format::kSize >= kBeyondCache) {
-#pragma nounroll
-      for (size_t input = 0; input < input_count; ++input)
-        PrefetchAhead<many * sizeof(Stored)>(inputs[input], index * Format::kSize);
-    }
     const auto load = [&](size_t input, size_t i) MARCHKIT_INLINE_LAMBDA {
       return LoadWide<Format>(inputs[input], index + i * kStep, count);
     };
@@ -72,33 +75,32 @@ MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_cou
 #pragma nounroll
     for (size_t input = 1; input < input_count; ++input) {
 #pragma unroll
-      for (size_t i = 0; i < many; ++i) totals[i] = Map(Combine<kOp>(), totals[i], load(input, i));
+      for (size_t i = 0; i < many; ++i) totals[i] = Map(Op(), totals[i], load(input, i));
     }
     std::array<Stored, many> vectors;
 #pragma unroll
     for (size_t i = 0; i < many; ++i) vectors[i] = Format::Narrow(totals[i]);
     return vectors;
   };
-  ForEachVector<kStep, kUnroll>(out, n, ElementsBeforeAlignment(out, Format::kSize) % kStep,
-                                compute);
+  ForEachGroup<kStep, kUnroll>(out, Inputs<Format::kSize>{{inputs, input_count}}, n, compute);
 }
 
-template <typename Format, marchkit_op kOp>
+template <typename Format, typename Op>
 void Reduce(void* out, const void* const* inputs, size_t input_count, size_t n) {
   if (input_count == 2) {
     // The usual case. With a copy of the pointers they stay in registers.
     const void* const pair[] = {inputs[0], inputs[1]};
-    Fold<Format, kOp, 4>(out, pair, 2, n);
+    Fold<Format, Op, 4>(out, pair, 2, n);
   } else {
     // Eight registers of totals hide the time that each step takes.
-    Fold<Format, kOp, std::is_same_v<Format, BF16Pairs> ? 4 : 8>(out, inputs, input_count, n);
+    Fold<Format, Op, std::is_same_v<Format, BF16Pairs> ? 4 : 8>(out, inputs, input_count, n);
   }
 }
 
 template <marchkit_op kOp>
 void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t count, size_t n) {
   constexpr bool kCompares = kOp == MARCHKIT_MIN || kOp == MARCHKIT_MAX;
-  using Half = std::conditional_t<kCompares, Ordered<kOp, 0x7c00>, F16>;
+  using Op = Combine<kOp>;
   using Brain = std::conditional_t<kCompares, Ordered<kOp, 0x7f80>, BF16Pairs>;
   // Unsigned arithmetic wraps, and gives the bits that signed arithmetic should.
   using I8 = Plain<Vector<std::conditional_t<kCompares, int8_t, uint8_t>>>;
@@ -106,21 +108,28 @@ void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t
   using I64 = Plain<Vector<std::conditional_t<kCompares, int64_t, uint64_t>>>;
   switch (type) {
     case MARCHKIT_F16:
-      return Reduce<Half, kOp>(out, inputs, count, n);
+      if constexpr (kCompares) {
+        return Reduce<Ordered<kOp, 0x7c00>, Op>(out, inputs, count, n);
+      } else {
+        return WithConversionLanes([&](auto lanes) {
+          constexpr bool kFuses = kOp == MARCHKIT_SUM && lanes < kLanes;
+          Reduce<F16<lanes>, std::conditional_t<kFuses, FusedSum, Op>>(out, inputs, count, n);
+        });
+      }
     case MARCHKIT_BF16:
-      return Reduce<Brain, kOp>(out, inputs, count, n);
+      return Reduce<Brain, Op>(out, inputs, count, n);
     case MARCHKIT_F32:
-      return Reduce<Plain<F32s>, kOp>(out, inputs, count, n);
+      return Reduce<Plain<F32s>, Op>(out, inputs, count, n);
     case MARCHKIT_F64:
-      return Reduce<Plain<Vector<double>>, kOp>(out, inputs, count, n);
+      return Reduce<Plain<Vector<double>>, Op>(out, inputs, count, n);
     case MARCHKIT_I8:
-      return Reduce<I8, kOp>(out, inputs, count, n);
+      return Reduce<I8, Op>(out, inputs, count, n);
     case MARCHKIT_U8:
-      return Reduce<Plain<Vector<uint8_t>>, kOp>(out, inputs, count, n);
+      return Reduce<Plain<Vector<uint8_t>>, Op>(out, inputs, count, n);
     case MARCHKIT_I32:
-      return Reduce<I32, kOp>(out, inputs, count, n);
+      return Reduce<I32, Op>(out, inputs, count, n);
     case MARCHKIT_I64:
-      return Reduce<I64, kOp>(out, inputs, count, n);
+      return Reduce<I64, Op>(out, inputs, count, n);
   }
 }
 

@@ -2,6 +2,7 @@
 #include <cstdint>
 #include <limits>
 
+#include "core/kernels/datapath.h"
 #include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
@@ -17,7 +18,8 @@ template <typename Format, typename Function>
 MARCHKIT_INLINE void Transform(void* out, const void* a, const void* b, size_t n,
                                Function function) {
   constexpr size_t kStep = sizeof(typename Format::Stored) / Format::kSize;
-  ForEachVector<kStep>(out, n, ElementsBeforeAlignment(out, Format::kSize) % kStep,
+  const void* const inputs[] = {a, b};
+  ForEachVector<kStep>(out, Inputs<Format::kSize>{inputs}, n,
                        [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
                          return Format::Narrow(Map(function, LoadWide<Format>(a, index, count),
                                                    LoadWide<Format>(b, index, count)));
@@ -29,7 +31,7 @@ template <typename Visitor>
 void WithFormat(marchkit_type type, Visitor visit) {
   switch (type) {
     case MARCHKIT_F16:
-      return visit(F16(), float());
+      return WithConversionLanes([&](auto lanes) { visit(F16<lanes>(), float()); });
     case MARCHKIT_BF16:
       return visit(BF16Pairs(), float());
     case MARCHKIT_F32:

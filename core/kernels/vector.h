@@ -20,12 +20,21 @@ namespace marchkit::kernels {
 inline constexpr size_t kVectorBytes = MARCHKIT_VECTOR_BYTES;
 inline constexpr size_t kLanes = kVectorBytes / sizeof(float);
 
+#ifdef __AVX512F__
+inline constexpr size_t kRegisterBytes = 64;
+#else
+inline constexpr size_t kRegisterBytes = 32;
+#endif
+
 // AVX has wide registers, but no wide integer instructions until AVX2.
 #if defined(__AVX__) && !defined(__AVX2__)
 inline constexpr size_t kIntegerBytes = 16;
 #else
 inline constexpr size_t kIntegerBytes = kVectorBytes;
 #endif
+
+template <size_t kValue>
+using Count = std::integral_constant<size_t, kValue>;
 
 template <typename T, size_t kCount = kVectorBytes / sizeof(T)>
 using Vector __attribute__((ext_vector_type(kCount))) = T;
@@ -50,6 +59,15 @@ MARCHKIT_INLINE To Convert(From value) {
   return __builtin_convertvector(value, To);
 }
 
+// Keeps a value in a register, and the compiler from merging what makes it with what uses it.
+template <typename V>
+MARCHKIT_INLINE V Opaque(V value) {
+#ifdef __AVX__
+  if constexpr (sizeof(V) <= kRegisterBytes) asm("" : "+v"(value));
+#endif
+  return value;
+}
+
 // Reads `bytes` bytes at any alignment. The rest of the vector is zero.
 template <typename V>
 MARCHKIT_INLINE V Load(const std::byte* from, size_t bytes = sizeof(V)) {
@@ -63,20 +81,6 @@ MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
   __builtin_memcpy(to, &value, bytes);
 }
 
-// The bytes of input from which a light loop prefetches. In the cache that costs it up to a
-// quarter.
-inline constexpr size_t kBeyondCache = 16 << 20;
-
-// Asks for `kBytes` of memory that a loop will reach soon. A loop with much work for
-// each byte does not run far enough ahead by itself. This never faults.
-template <size_t kBytes = 1>
-MARCHKIT_INLINE void PrefetchAhead(const void* array, size_t offset) {
-  constexpr size_t kDistance = 1024;
-#pragma unroll
-  for (size_t line = 0; line < kBytes; line += 64)
-    __builtin_prefetch(static_cast<const std::byte*>(array) + offset + kDistance + line);
-}
-
 // Returns the high halves of the lanes of `first`, and then those of `second`.
 MARCHKIT_INLINE Vector<uint16_t> HighHalves(U32s first, U32s second) {
   return [&]<size_t... kLane>(std::index_sequence<kLane...>) MARCHKIT_INLINE_LAMBDA {
@@ -87,12 +91,7 @@ MARCHKIT_INLINE Vector<uint16_t> HighHalves(U32s first, U32s second) {
 
 // Takes the low half of each lane from `low`, and the high half from `high`.
 MARCHKIT_INLINE BitVector<uint16_t> Blend(BitVector<uint32_t> low, BitVector<uint32_t> high) {
-  BitVector<uint32_t> mask = 0xffff;
-#ifdef __AVX512F__
-  // Clang would otherwise fold the shifts around this into VPERMT2W, three micro-ops on Skylake.
-  asm("" : "+v"(mask));
-#endif
-  return BitCast<BitVector<uint16_t>>(high ^ ((low ^ high) & mask));
+  return BitCast<BitVector<uint16_t>>(high ^ ((low ^ high) & 0xffff));
 }
 
 // These give `b` when either is NaN, as the CPU's instructions do.

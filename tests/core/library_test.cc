@@ -28,7 +28,7 @@ TEST(Library, HasVariantsThatUseTheVectorsOfTheirCpu) {
               {"sandybridge", "vaddps.*%ymm", "vcvtph2ps"},
               {"ivybridge", "vcvtph2ps", "vpaddd.*%ymm"},
               {"haswell", "vpaddd.*%ymm", "%zmm"},
-              {"skylake_avx512", "vcvtph2ps.*%zmm", "vfmadd...ps"}};
+              {"skylake_avx512", "vcvtph2ps.*%zmm", "vcvtneps2bf16"}};
   for (const auto& row : rows) {
     EXPECT_TRUE(Holds(row.suffix, row.has)) << row.suffix;
     EXPECT_FALSE(Holds(row.suffix, row.lacks)) << row.suffix;

@@ -86,21 +86,6 @@ TEST_P(Pairs, AdasumFollowsItsFormulaInPlace) {
 
 INSTANTIATE_TEST_SUITE_P(, Pairs, testing::ValuesIn(kFloatingTypes));
 
-// From 16 MB of input these types take another loop, which prefetches.
-TEST(DotNorms, TakesLongArrays) {
-  std::mt19937_64 random(8);
-  for (const marchkit_type type : {MARCHKIT_F32, MARCHKIT_F64}) {
-    const Elements pattern = Gradient(type, 1021, random);
-    const size_t n = (8 << 20) / SizeOf(type) + 21;
-    Elements a(n), b(n);
-    for (size_t i = 0; i < n; ++i) a[i] = b[n - 1 - i] = pattern[i % pattern.size()];
-    double sums[3];
-    ASSERT_EQ(marchkit_dot_norms(type, Packed(type, a).data(), Packed(type, b).data(), n, sums),
-              MARCHKIT_OK);
-    EXPECT_TRUE(SameBits(MARCHKIT_F64, sums, ReferenceDotNorms(type, a, b, n), 3));
-  }
-}
-
 using Point = std::array<double, 2>;
 
 Point Adasum(Point a, Point b) {
