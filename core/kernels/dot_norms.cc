@@ -55,25 +55,44 @@ struct Sums {
   Doubles ab[kVectors], aa[kVectors], bb[kVectors];
 };
 
+// Asks for the kBytes that both inputs will reach soon, if they are too long for the cache. A loop
+// with this much work does not run far enough ahead by itself. Zen 4, at half width, only loses.
+template <size_t kCount, size_t kBytes>
+MARCHKIT_INLINE void Prefetch(const std::byte* a, const std::byte* b, size_t offset, size_t size) {
+  constexpr size_t kDistance = 2048;
+  if (kCount < kLanes || size < 8 << 20) return;
+#pragma unroll
+  for (size_t line = 0; line < kBytes; line += 64) {
+    __builtin_prefetch(a + offset + kDistance + line);
+    __builtin_prefetch(b + offset + kDistance + line);
+  }
+}
+
 // `n` is a multiple of kPartialSums.
 template <typename T, size_t kCount>
 MARCHKIT_INLINE void AddAll(Sums<kCount>& sums, const std::byte* a, const std::byte* b, size_t n) {
-  for (size_t i = 0; i < n; i += kPartialSums)
+  for (size_t i = 0; i < n; i += kPartialSums) {
+    Prefetch<kCount, kPartialSums * sizeof(T)>(a, b, i * sizeof(T), n * sizeof(T));
     sums.template Add<T>(a + i * sizeof(T), b + i * sizeof(T));
+  }
 }
+
+// With AVX-512, two narrow conversions spare the shuffle port, which the step to f64 keeps busy.
+using Half = F16<kRegisterBytes == 64 ? 8 : kLanes>;
 
 // Goes through a small ring of f32, since converting that from memory takes no shuffle.
 // Each step refills the place that it has just read, so the two kinds of work overlap.
 template <typename Format, size_t kCount>
 MARCHKIT_INLINE void AddAll16Bit(Sums<kCount>& sums, const std::byte* a, const std::byte* b,
                                  size_t n) {
-  constexpr size_t kRing = 128, kUnroll = 4;
+  constexpr size_t kRing = 128, kUnroll = kCount / 2;
+  constexpr size_t kWidened = sizeof(typename Format::Stored) / Format::kSize;
   alignas(64) std::byte wide_a[kRing * sizeof(float)], wide_b[kRing * sizeof(float)];
   const auto widen = [&](size_t start, size_t place) MARCHKIT_INLINE_LAMBDA {
 #pragma unroll
-    for (size_t i = 0; i < kPartialSums; i += kCount) {
-      Store(wide_a + place + i * sizeof(float), LoadWide<Format>(a, start + i, kCount));
-      Store(wide_b + place + i * sizeof(float), LoadWide<Format>(b, start + i, kCount));
+    for (size_t i = 0; i < kPartialSums; i += kWidened) {
+      Store(wide_a + place + i * sizeof(float), Opaque(LoadWide<Format>(a, start + i, kWidened)));
+      Store(wide_b + place + i * sizeof(float), Opaque(LoadWide<Format>(b, start + i, kWidened)));
     }
   };
   const auto add = [&](size_t place) MARCHKIT_INLINE_LAMBDA {
@@ -86,6 +105,7 @@ MARCHKIT_INLINE void AddAll16Bit(Sums<kCount>& sums, const std::byte* a, const s
   const auto run = [&](auto many) MARCHKIT_INLINE_LAMBDA {
 #pragma nounroll
     for (; i + many * kPartialSums <= n; i += many * kPartialSums) {
+      Prefetch<kCount, many * kPartialSums * 2>(a, b, i * 2, n * 2);
       const size_t place = i % kRing * sizeof(float);
 #pragma unroll
       for (size_t j = 0; j < many * kPartialSums; j += kPartialSums) {
@@ -121,7 +141,7 @@ void DotNormsOfType(marchkit_type type, const std::byte* a, const std::byte* b, 
                     double out[3]) {
   switch (type) {
     case MARCHKIT_F16:
-      return DotNorms<kCount, 2, AddAll16Bit<F16<kCount>, kCount>>(a, b, n, out);
+      return DotNorms<kCount, 2, AddAll16Bit<Half, kCount>>(a, b, n, out);
     case MARCHKIT_BF16:
       return DotNorms<kCount, 2, AddAll16Bit<BF16<kCount>, kCount>>(a, b, n, out);
     case MARCHKIT_F32:

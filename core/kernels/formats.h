@@ -4,10 +4,6 @@
 #ifndef MARCHKIT_CORE_KERNELS_FORMATS_H_
 #define MARCHKIT_CORE_KERNELS_FORMATS_H_
 
-#ifdef __AVX512BW__
-#include <immintrin.h>
-#endif
-
 #include "core/kernels/vector.h"
 
 #if defined(__F16C__) || defined(__aarch64__)

@@ -85,16 +85,25 @@ MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_cou
   ForEachGroup<kStep, kUnroll>(out, Inputs<Format::kSize>{{inputs, input_count}}, n, compute);
 }
 
+// The usual case. By itself it needs no stack, whose lines would push others out of a full cache.
 template <typename Format, typename Op>
-void Reduce(void* out, const void* const* inputs, size_t input_count, size_t n) {
-  if (input_count == 2) {
-    // The usual case. With a copy of the pointers they stay in registers.
-    const void* const pair[] = {inputs[0], inputs[1]};
-    Fold<Format, Op, 4>(out, pair, 2, n);
-  } else {
-    // Eight registers of totals hide the time that each step takes.
-    Fold<Format, Op, std::is_same_v<Format, BF16Pairs> ? 4 : 8>(out, inputs, input_count, n);
-  }
+[[gnu::noinline]] void ReducePair(void* out, const void* a, const void* b, size_t n) {
+  // With so little work on a line, Intel's cache does best when given one at a time.
+  constexpr bool kLight = sizeof(typename Format::Stored) == kLineBytes && Format::kSize >= 4;
+  const void* const pair[] = {a, b};
+  Fold<Format, Op, kLight ? 1 : 4>(out, pair, 2, n);
+}
+
+template <typename Format, typename Op>
+[[gnu::noinline]] void ReduceMany(void* out, const void* const* inputs, size_t count, size_t n) {
+  // Eight registers of totals hide the time that each step takes.
+  Fold<Format, Op, std::is_same_v<Format, BF16Pairs> ? 4 : 8>(out, inputs, count, n);
+}
+
+template <typename Format, typename Op>
+MARCHKIT_INLINE void Reduce(void* out, const void* const* inputs, size_t count, size_t n) {
+  if (count == 2) return ReducePair<Format, Op>(out, inputs[0], inputs[1], n);
+  ReduceMany<Format, Op>(out, inputs, count, n);
 }
 
 template <marchkit_op kOp>

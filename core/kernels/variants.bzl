@@ -11,8 +11,13 @@ SRCS = _here("convert.cc", "datapath.h", "dot_norms.cc", "elementwise.h", "forma
     "//conditions:default": _here("f16_software.h"),
 })
 
-# A fused multiply-add rounds differently, and only some CPUs have one.
-COPTS = ["-ffp-contract=off", "-fno-exceptions"]
+COPTS = [
+    # A fused multiply-add rounds differently, and only some CPUs have one.
+    "-ffp-contract=off",
+    "-fno-exceptions",
+    # A table would take a line of the data cache from the arrays.
+    "-fno-jump-tables",
+]
 
 def variant_copts(name, vector_bytes):
     return [

@@ -4,6 +4,10 @@
 #ifndef MARCHKIT_CORE_KERNELS_VECTOR_H_
 #define MARCHKIT_CORE_KERNELS_VECTOR_H_
 
+#ifdef __AVX512BW__
+#include <immintrin.h>
+#endif
+
 #include <cstddef>
 #include <cstdint>
 #include <type_traits>
@@ -72,12 +76,30 @@ MARCHKIT_INLINE V Opaque(V value) {
 template <typename V>
 MARCHKIT_INLINE V Load(const std::byte* from, size_t bytes = sizeof(V)) {
   V value = {};
+#ifdef __AVX512BW__
+  if constexpr (sizeof(V) <= kRegisterBytes) {
+    if (bytes < sizeof(V)) {
+      const __m512i whole = _mm512_maskz_loadu_epi8((uint64_t{1} << bytes) - 1, from);
+      __builtin_memcpy(&value, &whole, sizeof(V));
+      return value;
+    }
+  }
+#endif
   __builtin_memcpy(&value, from, bytes);
   return value;
 }
 
 template <typename V>
 MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
+#ifdef __AVX512BW__
+  if constexpr (sizeof(V) <= kRegisterBytes) {
+    if (bytes < sizeof(V)) {
+      __m512i whole = {};
+      __builtin_memcpy(&whole, &value, sizeof(V));
+      return _mm512_mask_storeu_epi8(to, (uint64_t{1} << bytes) - 1, whole);
+    }
+  }
+#endif
   __builtin_memcpy(to, &value, bytes);
 }
 
