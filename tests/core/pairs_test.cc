@@ -3,6 +3,7 @@
 #include <array>
 #include <bit>
 #include <cmath>
+#include <cstdint>
 #include <random>
 #include <vector>
 
@@ -85,6 +86,41 @@ TEST_P(Pairs, AdasumFollowsItsFormulaInPlace) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Pairs, testing::ValuesIn(kFloatingTypes));
+
+void ExpectDotNorms(const Elements& a, const Elements& b) {
+  double sums[3];
+  ASSERT_EQ(marchkit_dot_norms(MARCHKIT_F16, Packed(MARCHKIT_F16, a).data(),
+                               Packed(MARCHKIT_F16, b).data(), a.size(), sums),
+            MARCHKIT_OK);
+  EXPECT_TRUE(SameBits(MARCHKIT_F64, sums, ReferenceDotNorms(MARCHKIT_F16, a, b, a.size()), 3));
+}
+
+// With AVX-512 an f16 zero stands for a tiny number until it is cleared.
+TEST(DotNorms, KeepsF16ZerosOutOfTheSmallestSum) {
+  constexpr uint64_t kLargest = 0x7bff, kSmallest = 1, kSign = 0x8000;
+  for (const size_t n : {16, 4096, 8191, 40000}) {
+    for (const uint64_t sign : {uint64_t{0}, kSign}) {
+      Elements a(n, sign), b(n, kLargest);
+      ExpectDotNorms(a, b);
+      ExpectDotNorms(a, a);
+      a[n - 16] = b[n - 16] = kSmallest;
+      ExpectDotNorms(a, b);
+    }
+  }
+}
+
+TEST(DotNorms, FindsOneF16ThatIsNotFinite) {
+  std::mt19937_64 random(8);
+  const Elements finite = Gradient(MARCHKIT_F16, 300, random);
+  for (size_t i = 0; i < finite.size(); i += 7) {
+    for (const uint64_t value : {0x7c00, 0xfc00, 0x7e00}) {
+      Elements other = finite;
+      other[i] = value;
+      ExpectDotNorms(finite, other);
+      ExpectDotNorms(other, Elements(other.size()));
+    }
+  }
+}
 
 using Point = std::array<double, 2>;
 
