@@ -98,7 +98,7 @@ void ExpectDotNorms(const Elements& a, const Elements& b) {
 // With AVX-512 an f16 zero stands for a tiny number until it is cleared.
 TEST(DotNorms, KeepsF16ZerosOutOfTheSmallestSum) {
   constexpr uint64_t kLargest = 0x7bff, kSmallest = 1, kSign = 0x8000;
-  for (const size_t n : {16, 4096, 8191, 40000}) {
+  for (const size_t n : {16, 4096, 8191, 65535}) {
     for (const uint64_t sign : {uint64_t{0}, kSign}) {
       Elements a(n, sign), b(n, kLargest);
       ExpectDotNorms(a, b);
