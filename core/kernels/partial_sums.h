@@ -66,21 +66,18 @@ struct InOrder {
 // Asks for the kBytes that both inputs will reach soon, if they are too long for the cache. A loop
 // with this much work does not run far enough ahead by itself. Zen 4, at half width, only loses.
 template <size_t kCount, size_t kBytes>
-MARCHKIT_INLINE void Prefetch(const std::byte* a, const std::byte* b, size_t offset, size_t size) {
+MARCHKIT_INLINE void LookAhead(const std::byte* a, const std::byte* b, size_t offset, size_t size) {
   constexpr size_t kDistance = 3072;
   if (kCount < kLanes || size < 8 << 20) return;
-#pragma unroll
-  for (size_t line = 0; line < kBytes; line += 64) {
-    __builtin_prefetch(a + offset + kDistance + line);
-    __builtin_prefetch(b + offset + kDistance + line);
-  }
+  Prefetch<kBytes>(a, offset + kDistance);
+  Prefetch<kBytes>(b, offset + kDistance);
 }
 
 // `n` is a multiple of kPartialSums, here and below.
 template <typename T, size_t kCount>
 MARCHKIT_INLINE void AddAll(Sums<kCount>& sums, const std::byte* a, const std::byte* b, size_t n) {
   for (size_t i = 0; i < n; i += kPartialSums) {
-    Prefetch<kCount, kPartialSums * sizeof(T)>(a, b, i * sizeof(T), n * sizeof(T));
+    LookAhead<kCount, kPartialSums * sizeof(T)>(a, b, i * sizeof(T), n * sizeof(T));
     sums.template Add<InOrder<T, kCount>>(a + i * sizeof(T), b + i * sizeof(T));
   }
 }
@@ -91,7 +88,7 @@ MARCHKIT_INLINE void AddAll(Sums<kCount>& sums, const std::byte* a, const std::b
 template <typename Format, size_t kCount, typename Reader = InOrder<float, kCount>>
 MARCHKIT_INLINE void AddAll16Bit(Sums<kCount>& sums, const std::byte* a, const std::byte* b,
                                  size_t n) {
-  constexpr size_t kRing = 128, kUnroll = kCount > 4 ? 4 : 2;
+  constexpr size_t kRing = 128, kUnroll = kCount > 4 ? 4 : 1;
   alignas(64) std::byte wide_a[kRing * sizeof(float)], wide_b[kRing * sizeof(float)];
   const auto widen = [&](size_t start, size_t place) MARCHKIT_INLINE_LAMBDA {
 #pragma unroll
@@ -115,7 +112,7 @@ MARCHKIT_INLINE void AddAll16Bit(Sums<kCount>& sums, const std::byte* a, const s
           Reader::Tidy(sums.ab);
         }
       }
-      Prefetch<kCount, many * kPartialSums * 2>(a, b, i * 2, n * 2);
+      LookAhead<kCount, many * kPartialSums * 2>(a, b, i * 2, n * 2);
       const size_t place = i % kRing * sizeof(float);
 #pragma unroll
       for (size_t j = 0; j < many * kPartialSums; j += kPartialSums) {

@@ -74,6 +74,9 @@ MARCHKIT_INLINE void Fold(void* out, const void* const* inputs, size_t input_cou
     for (size_t i = 0; i < many; ++i) totals[i] = load(0, i);
 #pragma nounroll
     for (size_t input = 1; input < input_count; ++input) {
+      // All inputs share these loads, so the CPU sees no stride in them.
+      if constexpr (many == 8 && kStep == 16 && std::is_same_v<Format, F16<>>)
+        Prefetch<many * sizeof(Stored)>(inputs[input], index * Format::kSize + 512);
 #pragma unroll
       for (size_t i = 0; i < many; ++i) totals[i] = Map(Op(), totals[i], load(input, i));
     }

@@ -12,8 +12,6 @@
 
 namespace marchkit::kernels {
 
-inline constexpr size_t kLineBytes = 64;
-
 // A smaller output may still be in the cache when the caller reads it.
 inline constexpr size_t kStreamFromBytes = 16 << 20;
 

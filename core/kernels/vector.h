@@ -23,6 +23,7 @@ namespace marchkit::kernels {
 
 inline constexpr size_t kVectorBytes = MARCHKIT_VECTOR_BYTES;
 inline constexpr size_t kLanes = kVectorBytes / sizeof(float);
+inline constexpr size_t kLineBytes = 64;
 
 #ifdef __AVX512F__
 inline constexpr size_t kRegisterBytes = 64;
@@ -101,6 +102,14 @@ MARCHKIT_INLINE void Store(std::byte* to, V value, size_t bytes = sizeof(V)) {
   }
 #endif
   __builtin_memcpy(to, &value, bytes);
+}
+
+// Asks for kBytes that a loop will reach soon. This never faults.
+template <size_t kBytes>
+MARCHKIT_INLINE void Prefetch(const void* array, size_t offset) {
+#pragma unroll
+  for (size_t line = 0; line < kBytes; line += kLineBytes)
+    __builtin_prefetch(static_cast<const std::byte*>(array) + offset + line);
 }
 
 // Returns the high halves of the lanes of `first`, and then those of `second`.
