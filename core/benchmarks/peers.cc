@@ -58,29 +58,30 @@ void Fill(const Library& library, marchkit_type type, std::byte* to, size_t n) {
   }
 }
 
+// Each captures so little that std::function holds it in place, as it does Eigen's pointer.
 Function Ours(const Library& library, const Kernel& kernel) {
   const marchkit_type type = kernel.type;
   if (kernel.name.ends_with("_sum")) {
-    return [=](void* out, const void* a, const void* b, size_t n) {
+    return [type, reduce = library.reduce](void* out, const void* a, const void* b, size_t n) {
       const void* inputs[] = {a, b};
-      library.reduce(MARCHKIT_SUM, type, out, inputs, 2, n);
+      reduce(MARCHKIT_SUM, type, out, inputs, 2, n);
     };
   }
   if (kernel.name.ends_with("_dot_norms")) {
-    return [=](void* out, const void* a, const void* b, size_t n) {
+    return [type, dot = library.dot_norms](void* out, const void* a, const void* b, size_t n) {
       double sums[3];
-      library.dot_norms(type, a, b, n, sums);
+      dot(type, a, b, n, sums);
       std::memcpy(out, sums, sizeof sums);
     };
   }
   if (kernel.name.ends_with("_scaled_add")) {
-    return [=](void* out, const void* a, const void* b, size_t n) {
-      library.scaled_add(type, out, 0.5, a, 0.25, b, n);
+    return [type, add = library.scaled_add](void* out, const void* a, const void* b, size_t n) {
+      add(type, out, 0.5, a, 0.25, b, n);
     };
   }
   const marchkit_type to = kernel.name.ends_with("_bf16") ? MARCHKIT_BF16 : MARCHKIT_F16;
-  return [=](void* out, const void* a, const void*, size_t n) {
-    library.convert(to, out, type, a, n);
+  return [to, type, convert = library.convert](void* out, const void* a, const void*, size_t n) {
+    convert(to, out, type, a, n);
   };
 }
 

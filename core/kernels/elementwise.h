@@ -47,8 +47,9 @@ MARCHKIT_INLINE void ForEachGroup(void* out, Inputs<kInputSize> inputs, size_t n
   size_t index = kSize >= kInputSize ? ElementsBeforeAligned<kSize, kStep>(out)
                                      : ElementsBeforeAligned<kInputSize, kStep>(inputs.arrays[0]);
   const auto run = [&](auto many, auto store) MARCHKIT_INLINE_LAMBDA {
+    const size_t end = n - (n - index) % (many * kStep);
 #pragma nounroll
-    for (; index + many * kStep <= n; index += many * kStep) {
+    for (; index < end; index += many * kStep) {
       const auto vectors = compute(many, index, kStep);
 #pragma unroll
       for (size_t i = 0; i < many; ++i) store(to + (index + i * kStep) * kSize, vectors[i]);
