@@ -111,7 +111,7 @@ TEST_F(LongArrays, AreConverted) {
 }
 
 TEST_F(LongArrays, AreScaled) {
-  Draw(MARCHKIT_I32);
+  Draw(MARCHKIT_F16);
   Check(from_, ReferenceScale(from_, a_, 0.3),
         [&](void* out, const void* a, const void*, size_t n) {
           return marchkit_scale(from_, out, a, 0.3, n);
