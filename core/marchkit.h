@@ -4,8 +4,9 @@
  *   marchkit_reduce(MARCHKIT_SUM, MARCHKIT_F16, mine, gradients, 2, n);
  *
  * Every CPU gives the same bits, a NaN's sign and payload aside, at any alignment.
- * f16 and bf16 are computed in f32 and rounded once, to nearest even; infinities,
- * NaNs and subnormals survive. Both hold in the default floating-point mode.
+ * Unless a function says otherwise, f16 and bf16 are computed in f32 and rounded
+ * once, to nearest even; infinities, NaNs and subnormals survive. Both hold in the
+ * default floating-point mode.
  * Kernels leave the mode as they find it, and a caller who flushes denormals may
  * see subnormals become zero.
  *
@@ -71,6 +72,7 @@ marchkit_status marchkit_scaled_add(marchkit_type type, void* out, double a_fact
                                     double b_factor, const void* b, size_t n);
 
 /* out = {a.b, |a|^2, |b|^2}, for floating types, accumulated in f64 in one pass.
+ * Element i goes to partial sum i % 16. Those start at +0, and are then added in order.
  * `out` must not be null or overlap an input. */
 marchkit_status marchkit_dot_norms(marchkit_type type, const void* a, const void* b, size_t n,
                                    double out[3]);

@@ -1,4 +1,4 @@
-// From 16 MB of output the kernels take another loop, whose stores bypass the cache.
+// From 16 MiB of output the kernels take another loop, whose stores bypass the cache.
 
 #include <algorithm>
 #include <cstddef>
