@@ -15,7 +15,8 @@ def _root(ctx):
     cache = ctx.actions.declare_file("root/etc/ld.so.cache")
     ctx.actions.write(cache, "")
     files = [cache]
-    for library in ctx.files.libraries:
+    init_once = [ctx.file.init_once] if ctx.attr._sysroot[SysrootInfo].glibc == "2.17" else []
+    for library in ctx.files.libraries + init_once:
         # Arm's loader alone is in /lib.
         folder = "lib" if library.owner.name.startswith("lib/ld-") else "lib64"
         files.append(ctx.actions.declare_file("root/%s/%s" % (folder, library.basename)))
@@ -46,6 +47,7 @@ def _emulate_impl(ctx):
 emulate = rule(
     implementation = _emulate_impl,
     attrs = {
+        "init_once": attr.label(allow_single_file = True, cfg = "exec"),
         "libraries": attr.label_list(allow_files = True),
         "qemu": attr.label(allow_files = True),
         # It runs outside the emulation, so it must not be built for the emulated CPU.

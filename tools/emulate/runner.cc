@@ -57,10 +57,10 @@ const marchkit_cpu_model& FindCpu(const char* text) {
   Fail(message);
 }
 
-// Puts the old system's libraries ahead of any in the caller's folders.
-std::string LibraryPath(const std::string& old_libraries) {
-  const char* const callers = std::getenv("LD_LIBRARY_PATH");
-  return callers != nullptr && *callers != '\0' ? old_libraries + ":" + callers : old_libraries;
+// Returns the list in an environment variable with `first` ahead of it.
+std::string Before(const char* variable, const std::string& first) {
+  const char* const callers = std::getenv(variable);
+  return callers != nullptr && *callers != '\0' ? first + ":" + callers : first;
 }
 
 [[noreturn]] void RunOnHostCpu(const std::string& root, marchkit_features features,
@@ -73,8 +73,15 @@ std::string LibraryPath(const std::string& old_libraries) {
          ". Run this on a machine that has them, or choose an older CPU.");
   }
   std::fprintf(stderr, "marchkit emulate: %s; using this machine's CPU.\n", cause.c_str());
-  Execute({root + "/lib64/ld-linux-x86-64.so.2", "--library-path", LibraryPath(root + "/lib64")},
-          program);
+  const std::string libraries = root + "/lib64";
+  // Only a glibc that needs this has it.
+  const std::string init_once = "libmarchkit_init_once.so";
+  if (access((libraries + "/" + init_once).c_str(), R_OK) == 0) {
+    setenv("LD_PRELOAD", Before("LD_PRELOAD", init_once).c_str(), 1);
+  }
+  Execute(
+      {libraries + "/ld-linux-x86-64.so.2", "--library-path", Before("LD_LIBRARY_PATH", libraries)},
+      program);
 }
 
 }  // namespace
@@ -118,7 +125,7 @@ int main(int argc, char** argv) {
     Fail("QEMU could not be fetched from Debian. Install qemu-user, then run `bazel shutdown`.");
   }
   if (std::getenv("LD_LIBRARY_PATH") != nullptr) {
-    setenv("LD_LIBRARY_PATH", LibraryPath("/lib64").c_str(), 1);
+    setenv("LD_LIBRARY_PATH", Before("LD_LIBRARY_PATH", "/lib64").c_str(), 1);
   }
   Execute({qemu, "-cpu", *qemu_cpu, "-L", root, "--"}, program);
 }
