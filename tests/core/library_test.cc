@@ -28,7 +28,8 @@ TEST(Library, HasVariantsThatUseTheVectorsOfTheirCpu) {
               {"sandybridge", "vaddps.*%ymm", "vcvtph2ps"},
               {"ivybridge", "vcvtph2ps", "vpaddd.*%ymm"},
               {"haswell", "vpaddd.*%ymm", "%zmm"},
-              {"skylake_avx512", "vcvtph2ps.*%zmm", "vcvtneps2bf16"}};
+              // Zen 4's f16 sum, at 256 bits, is a * 1 + b. No other f32 may be fused.
+              {"skylake_avx512", "vcvtph2ps.*%zmm", "vfmadd...ps.*%[xz]mm"}};
   for (const auto& row : rows) {
     EXPECT_TRUE(Holds(row.suffix, row.has)) << row.suffix;
     EXPECT_FALSE(Holds(row.suffix, row.lacks)) << row.suffix;

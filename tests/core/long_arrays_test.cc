@@ -60,9 +60,8 @@ class LongArrays : public testing::Test {
   // Draws the inputs' patterns. They give no NaN, whose payload may differ from loop to loop.
   void Draw(marchkit_type type) {
     from_ = type;
-    const bool floating = std::ranges::count(kFloatingTypes, type) != 0;
     for (Elements* pattern : {&a_, &b_})
-      *pattern = (floating ? Gradient : RandomElements)(type, kPeriod, random_);
+      *pattern = (IsFloating(type) ? Gradient : RandomElements)(type, kPeriod, random_);
   }
 
   // The output starts at some element of a cache line. Outside emulation it also starts

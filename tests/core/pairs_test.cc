@@ -87,12 +87,24 @@ TEST_P(Pairs, AdasumFollowsItsFormulaInPlace) {
 
 INSTANTIATE_TEST_SUITE_P(, Pairs, testing::ValuesIn(kFloatingTypes));
 
-void ExpectDotNorms(const Elements& a, const Elements& b) {
+void ExpectDotNorms(marchkit_type type, const Elements& a, const Elements& b) {
   double sums[3];
-  ASSERT_EQ(marchkit_dot_norms(MARCHKIT_F16, Packed(MARCHKIT_F16, a).data(),
-                               Packed(MARCHKIT_F16, b).data(), a.size(), sums),
-            MARCHKIT_OK);
-  EXPECT_TRUE(SameBits(MARCHKIT_F64, sums, ReferenceDotNorms(MARCHKIT_F16, a, b, a.size()), 3));
+  ASSERT_EQ(
+      marchkit_dot_norms(type, Packed(type, a).data(), Packed(type, b).data(), a.size(), sums),
+      MARCHKIT_OK);
+  EXPECT_TRUE(SameBits(MARCHKIT_F64, sums, ReferenceDotNorms(type, a, b, a.size()), 3));
+}
+
+// From 8 MiB of each input the loops prefetch.
+TEST(DotNorms, TakesLongArrays) {
+  std::mt19937_64 random(8);
+  for (const marchkit_type type : {MARCHKIT_F16, MARCHKIT_F32, MARCHKIT_F64}) {
+    const Elements pattern = Gradient(type, 1021, random);
+    const size_t n = (8 << 20) / SizeOf(type) + 21;
+    Elements a(n), b(n);
+    for (size_t i = 0; i < n; ++i) a[i] = b[n - 1 - i] = pattern[i % pattern.size()];
+    ExpectDotNorms(type, a, b);
+  }
 }
 
 // With AVX-512 an f16 zero stands for a tiny number until it is cleared.
@@ -101,10 +113,10 @@ TEST(DotNorms, KeepsF16ZerosOutOfTheSmallestSum) {
   for (const size_t n : {16, 4096, 8191, 65535}) {
     for (const uint64_t sign : {uint64_t{0}, kSign}) {
       Elements a(n, sign), b(n, kLargest);
-      ExpectDotNorms(a, b);
-      ExpectDotNorms(a, a);
+      ExpectDotNorms(MARCHKIT_F16, a, b);
+      ExpectDotNorms(MARCHKIT_F16, a, a);
       a[n - 16] = b[n - 16] = kSmallest;
-      ExpectDotNorms(a, b);
+      ExpectDotNorms(MARCHKIT_F16, a, b);
     }
   }
 }
@@ -116,8 +128,8 @@ TEST(DotNorms, FindsOneF16ThatIsNotFinite) {
     for (const uint64_t value : {0x7c00, 0xfc00, 0x7e00}) {
       Elements other = finite;
       other[i] = value;
-      ExpectDotNorms(finite, other);
-      ExpectDotNorms(other, Elements(other.size()));
+      ExpectDotNorms(MARCHKIT_F16, finite, other);
+      ExpectDotNorms(MARCHKIT_F16, other, Elements(other.size()));
     }
   }
 }

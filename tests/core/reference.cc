@@ -19,8 +19,6 @@ struct Layout {
 
 constexpr Layout kLayouts[] = {{5, 10}, {8, 7}, {8, 23}, {11, 52}};
 
-bool IsFloating(marchkit_type type) { return type <= MARCHKIT_F64; }
-
 uint64_t Truncated(marchkit_type type, uint64_t bits) {
   return bits & (~uint64_t{0} >> (64 - 8 * SizeOf(type)));
 }

@@ -22,6 +22,8 @@ inline constexpr marchkit_type kTypes[] = {MARCHKIT_F16, MARCHKIT_BF16, MARCHKIT
                                            MARCHKIT_I8,  MARCHKIT_U8,   MARCHKIT_I32, MARCHKIT_I64};
 inline constexpr marchkit_op kOps[] = {MARCHKIT_SUM, MARCHKIT_PRODUCT, MARCHKIT_MIN, MARCHKIT_MAX};
 
+inline bool IsFloating(marchkit_type type) { return type <= MARCHKIT_F64; }
+
 size_t SizeOf(marchkit_type type);
 
 double ValueOf(marchkit_type type, uint64_t bits);
