@@ -52,6 +52,13 @@ def tool_repositories():
         ],
     )
 
+    # It moves the notes of the auditor's test files.
+    conda_files(
+        name = "marchkit_patchelf",
+        lock = Label("//third_party:conda/patchelf.lock"),
+        files = ["bin/patchelf"],
+    )
+
     # A peer in //core/benchmarks:peers.
     conda_files(
         name = "marchkit_eigen",

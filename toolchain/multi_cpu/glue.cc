@@ -21,7 +21,11 @@ constexpr char kNote[] = R"(
   .balign 4
 1: .long marchkit_code_begin{0} - ., marchkit_code_end{0} - .
   .asciz "{1}", "{2}"
-2: .balign 4
+  .balign 4
+  .weak __ehdr_start
+  .hidden __ehdr_start
+  .long __ehdr_start - .
+2:
 )";
 
 constexpr char kCodeSection[] = R"(

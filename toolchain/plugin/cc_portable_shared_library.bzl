@@ -117,18 +117,26 @@ def _impl(ctx):
         additional_inputs = [script, flags] + ctx.files.system_runtime,
     ).library_to_link
     linked = linked.resolved_symlink_dynamic_library or linked.dynamic_library
-    _run_interface(ctx, "check", [out], words + [("linked", linked), ("shared", shared)])
+
+    # What Bazel links against has to find its own libraries in the build tree. What ships must not look there.
+    for_links = [ctx.actions.declare_file("%s.for_links/%s" % (ctx.label.name, out.basename))] if shared else []
+    _run_interface(ctx, "check", [out] + for_links, words + [("linked", linked), ("shared", shared)])
 
     library = cc_common.create_library_to_link(
         actions = ctx.actions,
         cc_toolchain = toolchain,
         feature_configuration = features,
-        dynamic_library = out,
+        dynamic_library = (for_links + [out])[0],
     )
+
+    # A program that opens the library from its runfiles finds the others through $ORIGIN.
+    folder = out.short_path.removesuffix(out.basename)
+    folder = folder.removeprefix("../") if folder.startswith("../") else ctx.workspace_name + "/" + folder
+    beside = {folder + file.basename: file for file in shared}
     return [
         DefaultInfo(
             files = depset([out]),
-            runfiles = ctx.runfiles([out, library.dynamic_library] + shared).merge_all([
+            runfiles = ctx.runfiles([out, library.dynamic_library] + shared, root_symlinks = beside).merge_all([
                 dep[DefaultInfo].default_runfiles
                 for dep in ctx.attr.deps
             ]),

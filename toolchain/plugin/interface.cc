@@ -1,9 +1,10 @@
 // Usage: interface prepare PLAN SCRIPT FLAGS
-//        interface check PLAN OUTPUT
+//        interface check PLAN OUTPUT [FOR_LINKS]
 //
 // The link policy of a plug-in. `prepare` writes the linker script that exports what the patterns
 // match, and a response file for the compiler, with that script and the policy's other flags.
 // `check` copies the linked library to OUTPUT if it exports and needs only what was declared.
+// With FOR_LINKS, only that copy keeps Bazel's folders in its RUNPATH.
 //
 // The plan has these keys:
 //
@@ -22,6 +23,8 @@
 #include <string>
 #include <vector>
 
+#include "toolchain/support/elf/dynamic.h"
+#include "toolchain/support/elf/file.h"
 #include "toolchain/support/files.h"
 #include "toolchain/support/patterns.h"
 #include "toolchain/support/plan.h"
@@ -42,6 +45,15 @@ constexpr const char* kUnified[] = {"_ZZNSt8__detail18__waiter_pool_base*",
 // The program that loads an instrumented library has the runtime.
 constexpr const char* kSanitizers[] = {"__asan_*",      "__lsan_*", "__sancov_*",
                                        "__sanitizer_*", "__tsan_*", "__ubsan_*"};
+
+// Tells the auditor that `check` has seen to the undefined symbols. docs/audit.md has the format.
+constexpr char kHostNote[] = R"(
+SECTIONS {
+  .note.marchkit-host (TYPE = SHT_NOTE) : ALIGN(4) {
+    LONG(9) LONG(0) LONG(3) QUAD(0x74696b686372616d) LONG(0)
+  }
+} INSERT BEFORE .dynsym;
+)";
 
 std::vector<std::string> Patterns(const Plan& plan, std::string_view key) {
   std::vector<std::string> patterns;
@@ -102,6 +114,7 @@ std::string Script(const Workshop& workshop, const Plan& plan) {
   if (plan.One("cxx_runtime") != "static") {
     for (const char* glob : kUnified) globals += Cat("  global: ", glob, ";\n");
   }
+  if (plan.Has("undefined") || plan.Has("sanitized")) wanted += kHostNote;
   return wanted + "VERSION { {\n" + globals + "  local: *;\n}; }\n";
 }
 
@@ -159,9 +172,32 @@ int Prepare(const Plan& plan, const std::string& script, const std::string& flag
   return 0;
 }
 
-int Check(const Plan& plan, const std::string& output) {
+// Puts $ORIGIN in the place of Bazel's ways to other libraries, which are never shorter.
+std::string WithoutBuildPaths(std::string bytes) {
+  const StatusOr<ElfFile> file = ParseElf(bytes);
+  const StatusOr<Dynamic> dynamic = file.ok() ? ParseDynamic(*file) : file.status();
+  if (!dynamic.ok()) support::Fail(std::string(dynamic.status().message()));
+  const std::string_view old = dynamic->String(dynamic->Has(DT_RUNPATH) ? DT_RUNPATH : DT_RPATH);
+  std::vector<std::string_view> kept;
+  for (std::string_view folder : Fields(old, ":")) {
+    if (folder.starts_with("$ORIGIN") && (Contains(folder, "/_solib_") || Contains(folder, "/_U")))
+      folder = "$ORIGIN";
+    if (std::ranges::count(kept, folder) == 0) kept.push_back(folder);
+  }
+  std::string path = Join(kept, ":");
+  path.resize(old.size());
+  if (!old.empty()) bytes.replace(old.data() - bytes.data(), old.size(), path);
+  return bytes;
+}
+
+int Check(const Plan& plan, const std::string& output, const char* for_links) {
   if (plan.Report(Problems(Workshop(plan.One("bin"), output + ".parts"), plan))) return 1;
-  std::filesystem::copy_file(plan.One("linked"), output);
+  if (for_links == nullptr) {
+    std::filesystem::copy_file(plan.One("linked"), output);
+  } else {
+    std::filesystem::copy_file(plan.One("linked"), for_links);
+    support::WriteFile(output, WithoutBuildPaths(support::ReadFile(for_links)));
+  }
   return 0;
 }
 
@@ -174,6 +210,9 @@ int main(int argc, char** argv) {
   if (command == "prepare" && argc == 5) {
     return marchkit::plugin::Prepare(Plan::Read(argv[2]), argv[3], argv[4]);
   }
-  if (command == "check" && argc == 4) return marchkit::plugin::Check(Plan::Read(argv[2]), argv[3]);
-  marchkit::support::Fail("usage: interface prepare PLAN SCRIPT FLAGS | check PLAN OUTPUT");
+  if (command == "check" && (argc == 4 || argc == 5)) {
+    return marchkit::plugin::Check(Plan::Read(argv[2]), argv[3], argv[4]);
+  }
+  marchkit::support::Fail(
+      "usage: interface prepare PLAN SCRIPT FLAGS | check PLAN OUTPUT [FOR_LINKS]");
 }

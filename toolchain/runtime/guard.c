@@ -27,7 +27,11 @@ __asm__(
     "1: .long .Lguard_begin - ., .Lguard_end - .\n"
     ".asciz \"" MARCHKIT_GUARD_CPU "\", \"" MARCHKIT_GUARD_NAMES
     "\"\n"
-    "2: .balign 4\n"
+    ".balign 4\n"
+    ".weak __ehdr_start\n"
+    ".hidden __ehdr_start\n"
+    ".long __ehdr_start - .\n"
+    "2:\n"
     ".text\n");
 
 #if MARCHKIT_GUARD_LIBRARY

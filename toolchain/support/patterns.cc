@@ -82,6 +82,15 @@ bool MatchesFunction(const std::string& pattern, const std::string& demangled) {
          MatchesGlob(pattern + "[(<.]*", bare);
 }
 
+std::vector<std::string> FunctionNames(const std::string& demangled) {
+  const std::string bare = WithoutReturnType(demangled);
+  std::vector<std::string> names = {demangled, bare};
+  for (size_t end = 0; (end = bare.find_first_of("(<.", end)) != bare.npos; ++end) {
+    names.push_back(bare.substr(0, end));
+  }
+  return names;
+}
+
 std::vector<std::string> ExportNames(std::string_view demangled) {
   const auto* companion = std::ranges::find_if(
       kCompanions, [&](std::string_view prefix) { return demangled.starts_with(prefix); });

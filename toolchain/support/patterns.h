@@ -18,6 +18,9 @@ bool MatchesGlob(const std::string& pattern, const std::string& text);
 // and for the parts that a compiler splits off, such as "blur.cold".
 bool MatchesFunction(const std::string& pattern, const std::string& demangled);
 
+// Returns every pattern without a wildcard for which that holds.
+std::vector<std::string> FunctionNames(const std::string& demangled);
+
 // The dialect of a plug-in's `exports` and `undefined`. A pattern is held against each of a
 // symbol's names. Spaces and a leading :: do not count.
 bool MatchesExport(std::string_view pattern, const std::vector<std::string>& names);

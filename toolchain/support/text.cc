@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 #include <charconv>
+#include <cwchar>
+#include <cwctype>
 #include <iterator>
 
 namespace marchkit {
@@ -64,12 +66,33 @@ std::string Lower(std::string_view text) {
   return lower;
 }
 
+namespace {
+
+// Returns the length of the character that `text` starts with, or 0 unless the locale prints it.
+size_t HarmlessCharacter(std::string_view text) {
+  std::mbstate_t state = {};
+  wchar_t c = 0;
+  const size_t length = std::mbrtowc(&c, text.data(), text.size(), &state);
+  const bool turns_text =
+      (c >= 0x200e && c <= 0x200f) || (c >= 0x2028 && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+  return length <= text.size() && std::iswprint(c) != 0 && !turns_text ? length : 0;
+}
+
+}  // namespace
+
 std::string Printable(std::string_view text) {
   constexpr std::string_view kNamed = "\n\r\t\"'\\", kNames = "nrt\"'\\";
   constexpr char kDigits[] = "0123456789abcdef";
   std::string shown;
   bool after_hex = false;
-  for (const unsigned char c : text) {
+  for (size_t i = 0; i < text.size(); ++i) {
+    const unsigned char c = text[i];
+    if (const size_t length = c > 0x7f ? HarmlessCharacter(text.substr(i)) : 0) {
+      shown += text.substr(i, length);
+      i += length - 1;
+      after_hex = false;
+      continue;
+    }
     const size_t named = kNamed.find(c);
     // In C, a digit after \x1b would be part of the escape.
     after_hex = named == kNamed.npos && (c < ' ' || c > '~' || (after_hex && std::isxdigit(c)));

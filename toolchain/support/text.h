@@ -72,7 +72,8 @@ std::string_view Trim(std::string_view text);
 
 std::string Lower(std::string_view text);
 
-// Escapes everything in untrusted text that a terminal could take for a command, as C would.
+// Escapes everything in untrusted text that a terminal could take for a command, as C would. Beyond
+// ASCII, it keeps what the locale can print.
 std::string Printable(std::string_view text);
 
 }  // namespace marchkit

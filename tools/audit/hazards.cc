@@ -71,7 +71,65 @@ bool HoldsNameService(const ElfFile& file) {
   return false;
 }
 
+// UPX signs the space after its program headers. Where that has been wiped, the layout remains: no
+// sections, no libraries, and an empty segment to unpack into that is larger than the packed code.
+bool IsPacked(Bytes bytes, const ElfFile& file) {
+  if (!file.sections.empty()) return false;
+  if (Contains(bytes.substr(0, 1024), "UPX!") ||
+      Contains(bytes.substr(bytes.size() - std::min<size_t>(bytes.size(), 64)), "UPX!"))
+    return true;
+  const auto is_room = [&](const Segment& segment) {
+    return segment.type == PT_LOAD && segment.offset == 0 && (segment.flags & PF_W) != 0 &&
+           segment.memory_size > segment.bytes.size() + file.size;
+  };
+  return file.FindSegment(PT_DYNAMIC) == nullptr && std::ranges::any_of(file.segments, is_room);
+}
+
+bool IsSystemFolder(std::string_view folder) {
+  return folder.starts_with("/lib") || folder.starts_with("/usr/") || folder.starts_with("/opt/");
+}
+
+void AddSearchPath(const Linking& linking, std::vector<Warning>& warnings) {
+  const std::string list = linking.runpath.value_or(linking.rpath);
+  if (list.empty()) return;
+  std::vector<std::string> strays;
+  for (const std::string_view entry : Pieces(list, ":")) {
+    if (entry.starts_with("$ORIGIN") || entry.starts_with("${ORIGIN}") || IsSystemFolder(entry))
+      continue;
+    strays.push_back(entry.starts_with('/') ? std::string(entry)
+                     : entry.empty()        ? "the current folder"
+                                            : Cat(entry, " in the current folder"));
+  }
+  if (strays.empty()) return;
+  strays.resize(std::min<size_t>(strays.size(), 3));
+  warnings.push_back({"search-path", Cat("Its ", linking.runpath ? "RUNPATH" : "RPATH",
+                                         " makes the loader look in ", Join(strays, " and "),
+                                         ", where anyone may have put a library on the user's "
+                                         "machine. Keep only entries that start with $ORIGIN.")});
+}
+
 }  // namespace
+
+std::vector<Warning> LoadingHazards(Bytes bytes, const ElfFile& file, const Linking& linking) {
+  std::vector<Warning> warnings;
+  if (IsPacked(bytes, file)) {
+    warnings.push_back({"packed",
+                        "It is packed, as by UPX, so only the code that unpacks it was examined. "
+                        "Audit it before it is packed, or after upx -d."});
+  }
+  AddSearchPath(linking, warnings);
+  const auto is_small = [](const Segment& segment) {
+    return segment.type == PT_LOAD && segment.alignment < 0x10000;
+  };
+  if ((file.machine == EM_AARCH64 || file.machine == EM_PPC64) &&
+      std::ranges::any_of(file.segments, is_small)) {
+    warnings.push_back(
+        {"page-size",
+         "It is aligned for pages of less than 64 KB, so it cannot load on a kernel with that page "
+         "size, such as those of RHEL 7 and 8. Link with -Wl,-z,max-page-size=65536."});
+  }
+  return warnings;
+}
 
 std::vector<Warning> ProgramHazards(const ElfFile& file) {
   if (file.FindSegment(PT_INTERP) != nullptr || !HoldsNameService(file)) return {};

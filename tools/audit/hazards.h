@@ -17,6 +17,9 @@ std::vector<Warning> LibraryHazards(const ElfFile& file, const Dynamic& dynamic,
 
 std::vector<Warning> ProgramHazards(const ElfFile& file);
 
+// Those of a program or a shared library, which `file` was parsed from.
+std::vector<Warning> LoadingHazards(Bytes bytes, const ElfFile& file, const Linking& linking);
+
 // Returns the kinds of std::string and std::list in the library's own exported names.
 std::vector<std::string> StringAbis(const Dynamic& dynamic);
 

@@ -1,6 +1,7 @@
 #include "tools/audit/inspect.h"
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <utility>
 
@@ -10,6 +11,7 @@
 #include "toolchain/support/text.h"
 #include "tools/audit/code/functions.h"
 #include "tools/audit/code/startup.h"
+#include "tools/audit/examine.h"
 #include "tools/audit/gpu/find_modules.h"
 #include "tools/audit/hazards.h"
 
@@ -17,7 +19,6 @@ namespace marchkit::audit {
 namespace {
 
 // Newer than glibc 2.17's <elf.h>.
-constexpr uint64_t kRelrTag = 36;
 constexpr uint64_t kPieFlag = 0x08000000;
 
 std::string MachineName(const ElfFile& file) {
@@ -39,28 +40,14 @@ std::string KindName(const ElfFile& file, const Dynamic& dynamic) {
   return is_program ? "program" : "shared library";
 }
 
-void AddLinking(const ElfFile& file, const Dynamic& dynamic, Facts& facts) {
-  for (const std::string_view name : dynamic.libraries) {
-    facts.libraries.push_back({std::string(name), ""});
-  }
-  if (const Segment* interpreter = file.FindSegment(PT_INTERP);
-      interpreter && facts.kind == "program") {
-    facts.libraries.push_back({std::string(StringAt(interpreter->bytes, 0)), ""});
-  }
-  for (const VersionNeed& need : dynamic.versions) {
-    facts.versions.push_back({std::string(need.library),
-                              std::string(need.version),
-                              {need.symbols.begin(), need.symbols.end()}});
-    std::ranges::sort(facts.versions.back().symbols);
-  }
-  // lld packs relocations without saying so on request; an old loader then crashes.
-  constexpr std::string_view kRelr = "GLIBC_ABI_DT_RELR";
-  if (dynamic.Has(kRelrTag) && !facts.libraries.empty() &&
-      std::ranges::count(facts.versions, kRelr, &Version::name) == 0) {
-    facts.versions.push_back({"libc.so.6", std::string(kRelr), {}});
-  }
-  facts.rpath = dynamic.String(DT_RPATH);
-  if (dynamic.Has(DT_RUNPATH)) facts.runpath = dynamic.String(DT_RUNPATH);
+std::optional<DebugLink> DebugLinkOf(const ElfFile& file) {
+  const Section* section = file.FindSection(".gnu_debuglink");
+  if (section == nullptr) return std::nullopt;
+  Cursor in = file.Read(section->bytes);
+  DebugLink link = {std::string(in.String())};
+  in.Align(4);
+  link.crc = in.U32();
+  return link;
 }
 
 void AddDemands(const Notes& notes, Facts& facts) {
@@ -72,49 +59,6 @@ void AddDemands(const Notes& notes, Facts& facts) {
     const std::string level = Cat("x86-64-v", notes.level);
     facts.demands.push_back({"loader", level, ExtensionsOf(*marchkit_cpu_find(level.c_str()))});
   }
-}
-
-bool HasIfunc(const ElfFile& file, const Dynamic& dynamic) {
-  const auto is_ifunc = [](const Symbol& symbol) {
-    return symbol.defined() && symbol.type == STT_GNU_IFUNC;
-  };
-  // A static program has its IRELATIVE relocations in a section alone.
-  const bool is_static = file.type == ET_EXEC && dynamic.tags.empty();
-  return std::ranges::any_of(file.symbols, is_ifunc) ||
-         std::ranges::any_of(dynamic.symbols, is_ifunc) ||
-         std::ranges::count(dynamic.relocations, R_X86_64_IRELATIVE, &Relocation::type) > 0 ||
-         (is_static && std::ranges::count(file.sections, SHT_RELA, &Section::type) > 0);
-}
-
-Code ExamineCode(const CodeMap& map, const Notes& notes, const Startup& startup,
-                 const Progress& progress) {
-  Code code;
-  code.bytes = map.total_bytes;
-  code.unexamined_bytes = map.unexamined_bytes;
-  for (const CodeNote& note : notes.variants) {
-    code.variants.push_back(
-        {std::string(note.cpu), ExtensionsNamed(note.features), {}, note.end - note.begin});
-  }
-  std::vector<Scan> scans = ScanFunctions(map, progress);
-  for (size_t i = 0; i < scans.size(); ++i) {
-    const Function& function = map.functions[i];
-    code.instructions += scans[i].instructions;
-    code.unexamined_bytes += scans[i].undecoded_bytes;
-    if (scans[i].undecoded_bytes > 0)
-      code.undecoded.push_back({std::string(function.name), "", function.address, {}, {}});
-    // The guard asks the CPU, but chooses nothing.
-    code.has_cpuid |= scans[i].has_cpuid && !(notes.guard && notes.guard->Covers(function.address));
-    if (const CodeNote* note = notes.VariantOf(function.address, function.code.size())) {
-      Variant& variant = code.variants[note - notes.variants.data()];
-      variant.uses |= scans[i].needs;
-      scans[i].needs &= ~variant.gate;
-    }
-    if (scans[i].needs.none()) continue;
-    const auto certain = startup.certain.find(&function);
-    code.uses.push_back({std::string(function.name), "", function.address, scans[i].needs,
-                         certain == startup.certain.end() ? Extensions() : certain->second});
-  }
-  return code;
 }
 
 Warning BytecodeWarning() {
@@ -134,8 +78,9 @@ Status NotElf(Bytes bytes) {
                     "a linker script, not a library. Audit the files that it names");
     }
   }
-  if (start.starts_with("PK\3\4") || start.starts_with("\x1f\x8b")) {
-    return Status(Fault::kNotFound, "a compressed archive. Unpack it, and audit the folder");
+  if (start.starts_with("BZh") || start.starts_with("7z\xbc\xaf") ||
+      start.starts_with("\xed\xab\xee\xdb")) {
+    return Status(Fault::kNotFound, "a bzip2, 7z or RPM archive. Unpack it, and audit the folder");
   }
   return Status(Fault::kNotFound, "not an ELF file or a static archive");
 }
@@ -163,25 +108,30 @@ StatusOr<Facts> InspectElf(Bytes bytes, const Scope& scope, const Progress& prog
   Facts facts;
   facts.kind = KindName(*file, *dynamic);
   facts.machine = MachineName(*file);
-  AddLinking(*file, *dynamic, facts);
+  const Notes notes = ParseNotes(*file);
+  facts.linking = ReadLinking(*file, *dynamic, notes, facts.is_program());
+  facts.debug_link = DebugLinkOf(*file);
   StatusOr<std::vector<Module>> modules = FindModules(bytes, *file, *dynamic, scope.wants_kernel);
   if (!modules.ok()) return modules.status();
   facts.modules = *std::move(modules);
+  facts.for_gpu = !facts.modules.empty() && facts.linking.platform->name.empty();
   Startup startup;
   if (IsX8664(*file) && scope.instructions) {
     const StatusOr<CodeMap> map = MapCode(*file, *dynamic);
     if (!map.ok()) return map.status();
-    if (facts.linked()) startup = FollowStartup(*file, *dynamic, *map, facts.kind == "program");
-    const Notes notes = ParseNotes(*file);
+    if (facts.linked()) startup = FollowStartup(*file, *dynamic, *map, facts.is_program());
     AddDemands(notes, facts);
-    facts.code = ExamineCode(*map, notes, startup, progress);
-    facts.code->has_ifunc = HasIfunc(*file, *dynamic);
+    facts.code = ExamineCode(*file, *dynamic, notes, *map, startup, progress);
   }
   if (facts.kind == "shared library") {
     facts.warnings = LibraryHazards(*file, *dynamic, startup.flushes_denormals);
     facts.string_abis = StringAbis(*dynamic);
   } else if (facts.kind == "program") {
     facts.warnings = ProgramHazards(*file);
+  }
+  if (facts.linked() && !facts.for_gpu) {
+    std::ranges::move(LoadingHazards(bytes, *file, facts.linking),
+                      std::back_inserter(facts.warnings));
   }
   if (std::ranges::count(file->symbols, "__gnu_lto_slim", &Symbol::name) > 0) {
     facts.warnings.push_back(BytecodeWarning());
@@ -206,7 +156,16 @@ StatusOr<Facts> InspectMembers(const std::vector<Member>& members, const Scope& 
                     Cat("member ", members[i].name, ": ", member.status().message()));
     }
     has_bytecode |= std::ranges::count(member->warnings, "bytecode", &Warning::id) > 0;
-    if (!archive.code) archive.machine = member->machine;
+    if (archive.machine.empty() || archive.for_gpu) {
+      archive.machine = member->machine;
+      archive.for_gpu = member->for_gpu;
+      archive.linking.platform = member->linking.platform;
+    } else if (!member->for_gpu && member->machine != archive.machine) {
+      return Status(Fault::kOther, Cat("an archive with code for both ", archive.machine, " and ",
+                                       member->machine, ". Pack one for each"));
+    }
+    std::ranges::move(member->linking.imports, std::back_inserter(archive.linking.imports));
+    archive.linking.exports.Add(member->linking.exports);
     for (Module& module : member->modules) {
       module.member = members[i].name;
       module.number = archive.modules.size() + 1;
@@ -220,6 +179,7 @@ StatusOr<Facts> InspectMembers(const std::vector<Member>& members, const Scope& 
     whole.unexamined_bytes += part.unexamined_bytes;
     whole.instructions += part.instructions;
     whole.has_cpuid |= part.has_cpuid;
+    whole.reaches_undecoded |= part.reaches_undecoded;
     whole.has_ifunc |= part.has_ifunc;
     whole.variants.insert(whole.variants.end(), part.variants.begin(), part.variants.end());
     whole.undecoded.insert(whole.undecoded.end(), part.undecoded.begin(), part.undecoded.end());
@@ -236,8 +196,9 @@ StatusOr<Facts> InspectMembers(const std::vector<Member>& members, const Scope& 
     return Status(
         Fault::kNotFound,
         "an archive with no ELF object in it. If it holds bytecode for link-time optimisation, "
-        "audit what is linked from it; if it is a package, unpack it");
+        "audit what is linked from it");
   }
+  archive.linking.exports.Sort();
   if (has_bytecode) archive.warnings.push_back(BytecodeWarning());
   return archive;
 }

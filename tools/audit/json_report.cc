@@ -23,15 +23,18 @@ Json ArrayOf(const Items& items, Convert convert) {
 Json OfExtension(const JudgedExtension& extension) {
   const auto of_use = [&](const JudgedUse& judged) {
     const Use& use = *judged.use;
-    return Json{{"name", DisplayName(use)},
-                {"symbol", OrNull(use.symbol)},
-                {"address", Hex(use.address)},
-                {"member", OrNull(use.member)},
-                {"certain", (use.certain & extension.bit).any()},
-                {"allowed", judged.allowed}};
+    return Json{
+        {"name", DisplayName(use)},
+        {"symbol", OrNull(use.symbol)},
+        {"address", Hex(use.address)},
+        {"member", OrNull(use.member)},
+        {"certain", (use.certain & extension.bit).any()},
+        {"allowed", judged.allowed},
+        {"guard", (use.unguarded & extension.bit).any() ? Json() : Json(NameOf(use.guard))}};
   };
   return {{"name", extension.name},
           {"exempt", extension.exempt},
+          {"needed", extension.needed},
           {"fails", extension.fails},
           {"functions", ArrayOf(extension.uses, of_use)}};
 }
@@ -61,7 +64,27 @@ Json OfVersion(const JudgedVersion& judged) {
 Json OfLibrary(const JudgedLibrary& judged) {
   return {{"name", judged.library->name},
           {"promised", judged.promised},
+          {"provided", judged.provided},
           {"shipped_as", OrNull(judged.library->shipped_as)}};
+}
+
+Json OfRefusals(const FileVerdict& file) {
+  constexpr const char* kKinds[] = {"loader",  "version", "symbol",
+                                    "shipped", "library", "undefined"};
+  Json array = Json::array();
+  for (const Refusal& refusal : file.refusals) {
+    if (!file.Shows(refusal)) continue;
+    array.push_back({{"kind", kKinds[static_cast<size_t>(refusal.kind)]},
+                     {"subject", refusal.subject},
+                     {"message", OrNull(refusal.message)},
+                     {"fails", file.Fails(refusal)}});
+  }
+  return array;
+}
+
+Json OfWheel(const Wheel& wheel) {
+  return {{"path", wheel.path},
+          {"tags", ArrayOf(wheel.tags, [](const WheelTag& tag) { return tag.name; })}};
 }
 
 Json OfDemand(const Demand& demand) {
@@ -141,19 +164,23 @@ Json OfGpus(const GpuVerdict& gpus) {
 
 Json OfFile(const FileVerdict& file) {
   const Facts& facts = *file.facts;
-  Json json = {{"path", facts.path},
-               {"kind", facts.kind},
-               {"machine", facts.machine},
-               {"ok", file.ok()},
-               {"breaks_abi", file.breaks_abi},
-               {"features_above_cpu", NamesOf(file.too_new)},
-               {"versions", ArrayOf(file.versions, OfVersion)},
-               {"libraries", ArrayOf(file.libraries, OfLibrary)},
-               {"demands", ArrayOf(facts.demands, OfDemand)},
-               {"features", ArrayOf(file.extensions, OfExtension)},
-               {"code", facts.code ? OfCode(*facts.code) : Json()},
-               {"string_abis", facts.string_abis},
-               {"warnings", ArrayOf(file.warnings, OfWarning)}};
+  Json json = {
+      {"path", facts.path},
+      {"kind", facts.kind},
+      {"machine", facts.machine},
+      {"ok", file.ok()},
+      {"breaks_abi", file.breaks_abi()},
+      {"features_above_cpu", NamesOf(file.too_new)},
+      {"needed_features", NamesOf(file.unguarded)},
+      {"unchecked", ArrayOf(file.unchecked, [](const Unchecked& one) { return one.reason; })},
+      {"refusals", OfRefusals(file)},
+      {"versions", ArrayOf(file.versions, OfVersion)},
+      {"libraries", ArrayOf(file.libraries, OfLibrary)},
+      {"demands", ArrayOf(facts.demands, OfDemand)},
+      {"features", ArrayOf(file.extensions, OfExtension)},
+      {"code", facts.code ? OfCode(*facts.code) : Json()},
+      {"string_abis", facts.string_abis},
+      {"warnings", ArrayOf(file.warnings, OfWarning)}};
   if (!facts.modules.empty()) {
     json["gpu"] = {{"modules", ArrayOf(facts.modules, OfModule)},
                    {"missing", ArrayOf(file.gaps, OfGaps)}};
@@ -165,17 +192,22 @@ Json OfFile(const FileVerdict& file) {
 
 void WriteJson(const Survey& survey, const Limits& limits, const Verdict& verdict,
                std::ostream& out) {
+  const auto name_of = [](const Abi* abi) { return abi->name; };
   Json json = {
       {"version", 1},
       {"ok", verdict.ok() && survey.problems.empty()},
       {"limits",
        {{"cpu", limits.cpu ? Json(limits.cpu->name) : Json()},
-        {"abi", limits.abi != nullptr ? Json(limits.abi->name) : Json()}}},
+        {"abi", limits.abis.empty() ? Json() : Json(limits.abis.back()->name)},
+        {"abis", ArrayOf(limits.abis, name_of)}}},
       {"glibc", OrNull(verdict.glibc)},
-      {"abis", ArrayOf(verdict.abis, [](const Abi* abi) { return abi->name; })},
+      {"abis", ArrayOf(verdict.abis, name_of)},
       {"features", NamesOf(verdict.needs)},
-      {"cpus", verdict.cpus},
-      {"oldest_cpus", verdict.oldest_cpus},
+      {"cpus", verdict.cpus.all},
+      {"oldest_cpus", verdict.cpus.oldest},
+      {"needed_features", NamesOf(verdict.unguarded)},
+      {"needed_cpus", verdict.unguarded_cpus.all},
+      {"wheels", ArrayOf(survey.wheels, OfWheel)},
       {"files", ArrayOf(verdict.files, OfFile)},
       {"errors", ArrayOf(survey.problems, OfProblem)},
       {"passed_over", survey.passed_over},

@@ -1,6 +1,7 @@
 #include "tools/audit/limits.h"
 
 #include <algorithm>
+#include <iterator>
 
 #include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/demangle.h"
@@ -80,10 +81,34 @@ std::string DisplayName(const Use& use) {
   return use.symbol.empty() ? Hex(use.address) : Demangle(use.symbol);
 }
 
-bool Matches(const std::string& pattern, const Use& use, const std::string& name) {
-  return MatchesFunction(pattern, name) ||
-         (!use.symbol.empty() && MatchesGlob(pattern, use.symbol)) ||
-         (Lower(pattern).starts_with("0x") && ParseUnsigned(pattern.substr(2), 16) == use.address);
+FunctionPatterns::FunctionPatterns(const std::vector<std::string>& patterns) {
+  for (const std::string& pattern : patterns) {
+    const bool is_hex = Lower(pattern).starts_with("0x");
+    if (const auto address = is_hex ? ParseUnsigned(pattern.substr(2), 16) : std::nullopt) {
+      addresses_.emplace(*address, pattern);
+    } else if (pattern.find_first_of("*?[\\") == pattern.npos) {
+      plain_.insert(pattern);
+    } else {
+      globs_.push_back(pattern);
+    }
+  }
+}
+
+std::vector<std::string> FunctionPatterns::Matching(const Use& use) const {
+  std::vector<std::string> matching;
+  for (auto [next, end] = addresses_.equal_range(use.address); next != end; ++next)
+    matching.push_back(next->second);
+  if (plain_.empty() && globs_.empty()) return matching;
+  const std::string name = DisplayName(use);
+  std::vector<std::string> names = FunctionNames(name);
+  names.push_back(use.symbol);
+  std::ranges::copy_if(names, std::back_inserter(matching), [&](const std::string& one) {
+    return !one.empty() && plain_.contains(one);
+  });
+  std::ranges::copy_if(globs_, std::back_inserter(matching), [&](const std::string& glob) {
+    return MatchesFunction(glob, name) || (!use.symbol.empty() && MatchesGlob(glob, use.symbol));
+  });
+  return matching;
 }
 
 std::string DisplayName(std::string_view path, const Module& module) {
@@ -96,10 +121,9 @@ bool Matches(const std::string& pattern, const std::string& path, const Module& 
       return true;
     }
   }
-  Use kernel;
-  kernel.symbol = module.kernel();
-  kernel.address = UINT64_MAX;  // No pattern names it by address.
-  return !kernel.symbol.empty() && Matches(pattern, kernel, DisplayName(kernel));
+  const std::string kernel(module.kernel());
+  return !kernel.empty() &&
+         (MatchesFunction(pattern, Demangle(kernel)) || MatchesGlob(pattern, kernel));
 }
 
 }  // namespace marchkit::audit

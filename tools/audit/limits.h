@@ -3,17 +3,20 @@
 #ifndef MARCHKIT_TOOLS_AUDIT_LIMITS_H_
 #define MARCHKIT_TOOLS_AUDIT_LIMITS_H_
 
+#include <cstdint>
+#include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "toolchain/support/status.h"
-#include "tools/audit/abis.h"
 #include "tools/audit/code/extensions.h"
 #include "tools/audit/facts.h"
 #include "tools/audit/gpu/devices.h"
 #include "tools/audit/inspect.h"
+#include "tools/audit/system/abis.h"
 
 namespace marchkit::audit {
 
@@ -24,10 +27,15 @@ struct CpuLimit {
 
 struct Limits {
   std::optional<CpuLimit> cpu;
-  const Abi* abi = nullptr;
+  std::vector<const Abi*> abis;
   std::vector<std::string> allow;
   std::vector<Gpu> gpus;
   bool skip_cpu = false;  // Whether the CPU's instructions are left unread.
+  bool trust_dispatch = false;
+  bool trust_unchecked = false;
+  std::vector<std::string> provided;  // Patterns of the libraries and symbols that a host supplies.
+  // The paths of libraries that leave their symbols for a later link, as a cc_library's does.
+  std::vector<std::string> underlinked;
 };
 
 // Returns what an inspection has to find out for these limits.
@@ -42,8 +50,18 @@ StatusOr<std::vector<std::string>> ReadAllowList(const std::string& path);
 // Returns a function's C++ name, or its address if it has no name.
 std::string DisplayName(const Use& use);
 
-// Whether a pattern stands for a function, whose DisplayName is `name`.
-bool Matches(const std::string& pattern, const Use& use, const std::string& name);
+// Finds the patterns that stand for a function. Only those with a wildcard are tried one by one.
+class FunctionPatterns {
+ public:
+  explicit FunctionPatterns(const std::vector<std::string>& patterns);
+
+  std::vector<std::string> Matching(const Use& use) const;
+
+ private:
+  std::set<std::string> plain_;
+  std::multimap<uint64_t, std::string> addresses_;
+  std::vector<std::string> globs_;
+};
 
 // Returns the name of a module's file and its number there: "libblur.so#2".
 std::string DisplayName(std::string_view path, const Module& module);

@@ -14,15 +14,29 @@ def _audited_files(ctx, target):
         fail("%s: %s builds no file to audit. Name a program or library that uses it." % (ctx.label, target.label))
     return files
 
+def _underlinked(target):
+    """Returns the shared library that cc_library makes beside its archive, which names no dependency."""
+    files = target[DefaultInfo].files.to_list()
+    stems = [file.basename.removesuffix("." + file.extension).removesuffix(".pic") for file in files if file.extension in ["a", "lo"]]
+    return [file for file in files if not file.is_source and file.basename.removesuffix(".so") in stems]
+
 def _portability_test_impl(ctx):
     files = [file for target in ctx.attr.targets for file in _audited_files(ctx, target)]
     sysroot = ctx.attr._sysroot[SysrootInfo]
+
+    # An archive that is built with the polyfills leaves them for its link.
+    if ctx.attr._polyfills[config_common.FeatureFlagInfo].value == "1" and any([file.extension in ["a", "lo", "o"] for file in files]):
+        files += [file for file in ctx.files._link_files if file.basename == "libmarchkit_polyfills.a"]
     command = [ctx.executable._marchkit.short_path, "audit", "--abi=" + (ctx.attr.abi or sysroot.system.abi)]
     cpu = ctx.attr.cpu or cpu_limit(ctx.attr._cpu[CpuInfo])
     command += ["--cpu=" + cpu] if cpu else []
     command += ["--gpu=" + gpu for gpu in ctx.attr.gpus]
     command += ["--allow=" + pattern for pattern in ctx.attr.allow]
     command += ["--allow-file=" + file.short_path for file in ctx.files.allow_files]
+    command += ["--provided=" + pattern for pattern in ctx.attr.provided]
+    command += ["--trust-dispatch"] if ctx.attr.trust_dispatch else []
+    command += ["--trust-unchecked"] if ctx.attr.trust_unchecked else []
+    command += ["--underlinked=./" + file.short_path for target in ctx.attr.targets for file in _underlinked(target)]
     command += ["./" + file.short_path for file in files]
     script = ctx.actions.declare_file(ctx.label.name + ".sh")
     ctx.actions.write(
@@ -49,15 +63,20 @@ portability_test = rule(
         "allow_files": attr.label_list(allow_files = True, doc = "Files of such patterns."),
         "cpu": attr.string(doc = "As for `--cpu`. By default the build's own."),
         "gpus": attr.string_list(doc = "As for `--gpu`. By default GPU code is reported, and not judged."),
+        "provided": attr.string_list(doc = "Patterns of the libraries and symbols that the host process supplies."),
         "targets": attr.label_list(
             mandatory = True,
             allow_empty = False,
             allow_files = True,
             doc = "Programs, libraries or prebuilt files.",
         ),
+        "trust_dispatch": attr.bool(doc = "As `--trust-dispatch`."),
+        "trust_unchecked": attr.bool(doc = "As `--trust-unchecked`."),
         "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
+        "_link_files": attr.label(default = "//toolchain/sysroot:link_files"),
         # Built for the baseline, so that it audits code that this machine cannot run.
         "_marchkit": attr.label(default = "//tools/marchkit:marchkit_tool", executable = True, cfg = "exec"),
+        "_polyfills": attr.label(default = "//toolchain/settings:polyfills"),
         "_sysroot": attr.label(default = "//toolchain/sysroot"),
     },
     test = True,

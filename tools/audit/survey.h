@@ -1,4 +1,4 @@
-// Inspects files, folders and wheels, and the libraries that are shipped beside them.
+// Inspects files, folders and packages, and the libraries that are shipped beside them.
 
 #ifndef MARCHKIT_TOOLS_AUDIT_SURVEY_H_
 #define MARCHKIT_TOOLS_AUDIT_SURVEY_H_
@@ -18,6 +18,9 @@ using SurveyProgress = std::function<void(const std::string& path, double share)
 // Inspects each file once, however many paths lead to it.
 Survey SurveyPaths(const std::vector<std::string>& paths, const Scope& scope,
                    const SurveyProgress& progress);
+
+// The same for one file or package that is in memory. Nothing is looked for on the disk.
+Survey SurveyBytes(const std::string& path, Bytes bytes, const Scope& scope);
 
 }  // namespace marchkit::audit
 

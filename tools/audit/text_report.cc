@@ -10,6 +10,7 @@
 #include "toolchain/support/text.h"
 #include "tools/audit/file_report.h"
 #include "tools/audit/gpu_report.h"
+#include "tools/audit/outcomes.h"
 #include "tools/audit/report.h"
 #include "tools/audit/text_format.h"
 
@@ -17,11 +18,13 @@ namespace marchkit::audit {
 namespace {
 
 constexpr size_t kMostFiles = 10;
+constexpr size_t kSomeFiles = 5;
+constexpr size_t kFewFiles = 3;
 
 // Returns the first of each distribution's releases, or the first policy of each kind.
 std::vector<std::string> Oldest(const std::vector<const Abi*>& abis, bool distributions) {
   std::vector<std::string> names;
-  std::set<std::string_view> families;
+  std::set<std::string> families;
   for (const Abi* abi : abis) {
     if (abi->is_distribution() == distributions &&
         families.insert(abi->name.substr(0, abi->name.find_first_of("-_"))).second) {
@@ -55,9 +58,15 @@ class TextWriter {
     std::vector<const FileVerdict*> files;
     for (const FileVerdict& file : verdict.files) files.push_back(&file);
     std::ranges::stable_sort(files, {}, [](const FileVerdict* file) {
-      return std::tuple(file->ok(), file->warnings.empty(), file->facts->modules.empty());
+      return std::tuple(file->ok(), file->warnings.empty(), file->facts->modules.empty(),
+                        file->unguarded.none(), file->needs.none());
     });
-    const size_t shown = text_.Shown(files.size(), kMostFiles);
+    // Of many files, those that pass get little room.
+    const size_t failing =
+        std::ranges::count_if(files, [](const FileVerdict* file) { return !file->ok(); });
+    const size_t shown = text_.Shown(files.size(), files.size() > kMostFiles
+                                                       ? std::clamp(failing, kFewFiles, kSomeFiles)
+                                                       : kMostFiles);
     for (size_t i = 0; i < shown; ++i) WriteFileReport(*files[i], limits_, text_, out_);
     if (shown < files.size()) out_ << "\nand " << Count(files.size() - shown, "more file") << '\n';
     if (text_.has_cut()) out_ << "\nSome lists are cut short; --all shows them whole.\n";
@@ -81,15 +90,19 @@ class TextWriter {
     }
     const std::vector<std::string> distributions = Oldest(verdict.abis, true);
     const std::vector<std::string> policies = Oldest(verdict.abis, false);
-    out_ << (verdict.glibc.empty() ? "no glibc version is needed"
-                                   : "glibc " + verdict.glibc + " or later")
+    const bool needs_musl = std::ranges::any_of(verdict.files, [](const FileVerdict& file) {
+      return std::ranges::any_of(file.facts->linking.libraries, IsMusl, &Library::name);
+    });
+    out_ << (needs_musl              ? "needs musl"
+             : verdict.glibc.empty() ? "no glibc version is needed"
+                                     : "glibc " + verdict.glibc + " or later")
          << (policies.empty() ? "" : "; within " + Join(policies, " and ")) << ".\n"
          << "  Oldest distributions: "
          << (distributions.empty() ? "none that is known" : Join(distributions, ", ")) << '\n';
     std::set<std::string> others;
     for (const FileVerdict& file : verdict.files) {
-      for (const JudgedLibrary& judged : file.libraries) {
-        if (judged.may_be_missing()) others.insert(judged.library->name);
+      for (const Refusal& refusal : file.refusals) {
+        if (refusal.can_be_supplied() && file.Shows(refusal)) others.insert(refusal.subject);
       }
     }
     if (!others.empty())
@@ -98,14 +111,12 @@ class TextWriter {
 
   void Cpus(const Verdict& verdict) {
     uint64_t bytes = 0, unexamined = 0, checked = 0;
-    bool chooses = false;
     for (const FileVerdict& file : verdict.files) {
       const std::optional<Code>& code = file.facts->code;
       if (!code) continue;
       ++checked;
       bytes += code->bytes;
       unexamined += code->unexamined_bytes;
-      chooses |= code->has_cpuid || code->has_ifunc;
     }
     out_ << text_.Paint(kBold, "CPUs:") << ' ';
     if (checked == 0) {
@@ -113,16 +124,15 @@ class TextWriter {
            << (limits_.skip_cpu ? "as --skip-cpu asks" : "since this is not x86-64 code") << ".\n";
       return;
     }
-    if (verdict.needs.none()) {
-      out_ << "any x86-64.\n";
-    } else if (verdict.cpus.empty()) {
-      out_ << "no known CPU has every feature that is used.\n";
-    } else {
-      out_ << Join(verdict.oldest_cpus, ", ") << ", and later ones.\n";
-    }
-    if (chooses && verdict.needs.any()) {
-      out_ << "  Some code may be chosen at run time, so older CPUs may do.\n";
-    }
+    const auto is_partial = [](const FileVerdict& file) {
+      return (file.facts->code && file.facts->code->reaches_undecoded) ||
+             std::ranges::any_of(file.warnings, [](const Warning& warning) {
+               return HasField("packed bytecode", warning.id);
+             });
+    };
+    if (std::ranges::any_of(verdict.files, is_partial))
+      out_ << "not known, since some code was not examined. For the rest: ";
+    CpusNeeded(verdict);
     if (unexamined > bytes / 100) out_ << "  " << Unexamined(bytes, unexamined) << '\n';
     if (checked < verdict.files.size()) {
       out_ << "  Instructions were not checked in " << Count(verdict.files.size() - checked, "file")
@@ -130,39 +140,36 @@ class TextWriter {
     }
   }
 
+  void CpusNeeded(const Verdict& verdict) {
+    const audit::Cpus& cpus = verdict.unguarded_cpus;
+    const std::vector<std::string> needed = NamesOf(verdict.unguarded),
+                                   more = NamesOf(verdict.needs & ~verdict.unguarded);
+    if (needed.empty()) {
+      out_ << (more.empty() ? "any x86-64.\n" : "any x86-64; may use more.\n");
+    } else if (cpus.all.empty()) {
+      out_ << "no known CPU has every feature that is needed.\n";
+    } else {
+      std::vector<std::string> exceptions = cpus.later_without;
+      if (std::ranges::any_of(needed, [](const std::string& name) {
+            return name.starts_with("avx512") || name.starts_with("amx");
+          })) {
+        exceptions.emplace_back("Intel's desktop and laptop CPUs from Alder Lake on");
+      }
+      out_ << Join(cpus.oldest, ", ") << ", and later ones"
+           << (exceptions.empty() ? "" : " except " + Join(exceptions, ", ")) << ".\n";
+    }
+    if (!needed.empty()) out_ << "  Needs " << Join(needed, ", ") << '\n';
+    if (!more.empty()) out_ << "  May use, after a check of the CPU: " << text_.Words(more) << '\n';
+  }
+
   void Outcomes(const Survey& survey, const Verdict& verdict) {
-    Extensions too_new;
-    std::set<std::string> breaches;
-    for (const FileVerdict& file : verdict.files) {
-      too_new |= file.too_new;
-      for (const JudgedVersion& judged : file.versions) {
-        if (judged.fails) breaches.insert(judged.version->name);
-      }
-      for (const JudgedLibrary& judged : file.libraries) {
-        if (judged.may_be_missing()) breaches.insert(judged.library->name);
-      }
-    }
-    const auto outcome = [&](std::string_view option, std::string_view value,
-                             const std::string& needs) {
-      out_ << (needs.empty() ? text_.Paint(kGreen, "PASS") : text_.Paint(kRed, "FAIL")) << ' '
-           << option << value << (needs.empty() ? "" : ": needs " + needs) << '\n';
-    };
-    const auto has_code = [](const FileVerdict& file) {
-      return file.facts->code && file.facts->code->instructions > 0;
-    };
-    if (limits_.cpu && too_new.none() && std::ranges::none_of(verdict.files, has_code)) {
-      out_ << text_.Paint(kYellow, "NOT CHECKED") << " --cpu=" << limits_.cpu->name
-           << ": there is no x86-64 code\n";
-    } else if (limits_.cpu) {
-      outcome("--cpu=", limits_.cpu->name, Join(NamesOf(too_new), ", "));
-    }
-    if (limits_.abi != nullptr)
-      outcome("--abi=", limits_.abi->name, text_.Words({breaches.begin(), breaches.end()}));
+    WriteOutcomes(survey, limits_, verdict, text_, out_);
     WriteGpuOutcomes(verdict.gpus, text_, out_);
     if (!survey.problems.empty()) {
       out_ << text_.Paint(kRed, "ERROR") << ": this leaves out "
            << Count(survey.problems.size(), "path") << " that could not be read\n";
     }
+    WriteAdvice(limits_, verdict, text_, out_);
   }
 
   const Limits& limits_;

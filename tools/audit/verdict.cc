@@ -3,32 +3,31 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <span>
 #include <tuple>
+#include <utility>
 
 #include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/system/systems.h"
 
 namespace marchkit::audit {
 namespace {
 
-bool IsShipped(const Facts& facts, const Version& version) {
-  return std::ranges::any_of(facts.libraries, [&](const Library& library) {
-    return library.name == version.library && !library.shipped_as.empty();
-  });
-}
-
-void JudgeLinking(const Limits& limits, FileVerdict& file) {
-  std::map<std::string_view, std::vector<int>> highest;
-  for (const Version& version : file.facts->versions) {
+void JudgeVersions(const Binding& binding, FileVerdict& file) {
+  std::map<std::string_view, Numbers> highest;
+  for (const Version& version : file.facts->linking.versions) {
+    const auto lacking = binding.system_versions.find(file.versions.size());
     JudgedVersion& judged = file.versions.emplace_back(&version);
-    const std::optional<KnownVersion> known = ParseVersion(version.name);
-    if (!known || IsShipped(*file.facts, version)) continue;
-    highest[known->family] = std::max(highest[known->family], known->number);
-    judged.sets_floor = true;
-    judged.fails = limits.abi != nullptr && !Provides(*limits.abi, version.name);
-    file.breaks_abi |= judged.fails;
+    if (lacking == binding.system_versions.end()) continue;
+    judged.fails = (lacking->second & file.held_to).any();
     for (const Abi& abi : Abis()) {
-      if (abi.is_distribution() && !Provides(abi, version.name)) judged.lost.emplace_back(abi.name);
+      if (abi.is_distribution() && (lacking->second & abi.bit()).any())
+        judged.lost.push_back(abi.name);
+    }
+    if (const std::optional<KnownVersion> known = ParseVersion(version.name)) {
+      highest[known->family] = std::max(highest[known->family], known->number);
+      judged.sets_floor = true;
     }
   }
   const auto rank = [](const JudgedVersion& judged) {
@@ -40,12 +39,60 @@ void JudgeLinking(const Limits& limits, FileVerdict& file) {
     judged.sets_floor &= number.empty() || number == highest[family];
   }
   std::ranges::stable_sort(file.versions, std::greater(), rank);
+}
 
-  for (const Library& library : file.facts->libraries) {
-    const bool promised = Promises(limits.abi != nullptr ? *limits.abi : Abis()[0], library.name);
-    file.libraries.push_back({&library, promised});
-    file.breaks_abi |= limits.abi != nullptr && file.libraries.back().may_be_missing();
+void JudgeLibraries(const Limits& limits, FileVerdict& file) {
+  const Linking& linking = file.facts->linking;
+  const AbiSet abis = file.held_to.any() ? file.held_to : Abis()[0].bit();
+  for (const Library& library : linking.libraries) {
+    const bool promised = (abis & ~Systems::Of(*linking.platform).Promising(library.name)).none();
+    file.libraries.push_back({&library, promised, IsProvided(limits, library.name)});
   }
+}
+
+// A wheel may carry a helper for another machine. Its modules, and some file at all, have to fit.
+void HoldToTags(const Wheel& wheel, std::vector<FileVerdict>& all) {
+  const std::span files(all.begin() + wheel.begin, all.begin() + wheel.end);
+  for (const WheelTag& tag : wheel.tags) {
+    const auto is_loaded = [](const FileVerdict& file) {
+      return file.facts->linked() && !file.facts->for_gpu;
+    };
+    const auto fits = [&](const FileVerdict& file) {
+      return is_loaded(file) && !tag.platform.empty() &&
+             file.facts->linking.platform->name == tag.platform;
+    };
+    const bool some_fit = std::ranges::any_of(files, fits);
+    for (FileVerdict& file : files) {
+      if (fits(file)) {
+        if (tag.abi != nullptr) file.held_to |= tag.abi->bit();
+      } else if (is_loaded(file) && (!some_fit || file.facts->linking.is_python_module)) {
+        file.wrong_tags.push_back(&tag);
+      }
+    }
+  }
+}
+
+void FindUnchecked(const Limits& limits, FileVerdict& file) {
+  const Facts& facts = *file.facts;
+  const auto add = [&](std::string reason, bool of_abi) {
+    const Unchecked unchecked = {std::move(reason), limits.cpu.has_value(),
+                                 of_abi && file.held_to.any()};
+    if (unchecked.of_cpu || unchecked.of_abi) file.unchecked.push_back(unchecked);
+  };
+  for (const Warning& warning : file.warnings) {
+    if (warning.id == "packed") add("a packed program", true);
+    if (warning.id == "bytecode") add("bytecode", true);
+  }
+  if (facts.code &&
+      (limits.trust_dispatch ? facts.code->reaches_undecoded : !facts.code->undecoded.empty())) {
+    add("code that could not be decoded", false);
+  }
+  if (limits.cpu && !facts.code && !facts.for_gpu) {
+    add(facts.machine + " code", false);
+    file.warnings.push_back(
+        {"architecture", "Its instructions were not checked: only x86-64 ones are."});
+  }
+  file.fails_unchecked = !file.unchecked.empty() && !limits.trust_unchecked;
 }
 
 void WarnOfCode(const Code& code, const Extensions& used, const Extensions& too_new,
@@ -63,16 +110,21 @@ void WarnOfCode(const Code& code, const Extensions& used, const Extensions& too_
              ", and has no CPUID code to check first. That never fails an audit, but can crash.")});
   }
   if (!code.undecoded.empty()) {
-    warnings.push_back({"undecoded", Cat("Functions with data, or instructions too new "
-                                         "for the decoder, were examined only in part: ",
-                                         code.undecoded.size(), ", starting with ",
-                                         DisplayName(code.undecoded[0]), ".")});
+    warnings.push_back(
+        {"undecoded",
+         Cat("Functions with instructions too new for the decoder were examined only in part: ",
+             code.undecoded.size(), ", starting with ", DisplayName(code.undecoded[0]), ".")});
   }
 }
 
+Extensions TooNew(const Limits& limits, const FileVerdict& file) {
+  if (!limits.cpu) return {};
+  return (limits.trust_dispatch ? file.unguarded : file.needs) & ~limits.cpu->has;
+}
+
 // `matched` collects the patterns that allowed something.
-void JudgeCode(const Code& code, const Limits& limits, std::set<std::string>& matched,
-               FileVerdict& file) {
+void JudgeCode(const Code& code, const Limits& limits, const FunctionPatterns& patterns,
+               std::set<std::string>& matched, FileVerdict& file) {
   std::vector<JudgedUse> uses;
   Extensions used;
   for (const Use& use : code.uses) {
@@ -80,64 +132,67 @@ void JudgeCode(const Code& code, const Limits& limits, std::set<std::string>& ma
     used |= use.needs;
     const Extensions counted = use.needs & ~Exempt();
     if (counted.none()) continue;
-    const std::string name = limits.allow.empty() ? "" : DisplayName(use);
-    for (const std::string& pattern : limits.allow) {
-      if (!Matches(pattern, use, name)) continue;
+    for (const std::string& pattern : patterns.Matching(use)) {
       judged.allowed = true;
       matched.insert(pattern);
     }
-    if (!judged.allowed) file.needs |= counted;
+    if (judged.allowed) continue;
+    file.needs |= counted;
+    file.unguarded |= counted & use.unguarded;
   }
-  const Extensions too_new = limits.cpu ? file.needs & ~limits.cpu->has : Extensions();
+  const Extensions too_new = TooNew(limits, file);
   for (size_t i = 0; i < used.size(); ++i) {
     if (!used[i]) continue;
     const Extensions bit = Extensions().set(i);
-    JudgedExtension extension = {NamesOf(bit)[0], Exempt()[i], too_new[i], bit, {}};
+    JudgedExtension extension = {NamesOf(bit)[0], Exempt()[i], file.unguarded[i],
+                                 too_new[i],      bit,         {}};
     std::ranges::copy_if(uses, std::back_inserter(extension.uses),
                          [&](const JudgedUse& judged) { return judged.use->needs[i]; });
     std::ranges::stable_sort(extension.uses, {}, [&](const JudgedUse& judged) {
-      return std::pair(judged.allowed, !judged.use->certain[i]);
+      return std::tuple(judged.allowed, !judged.use->certain[i], !judged.use->unguarded[i]);
     });
     file.extensions.push_back(std::move(extension));
   }
   WarnOfCode(code, used, too_new, file.warnings);
 }
 
-void FindCpus(Verdict& verdict) {
+Cpus CpusWith(const Extensions& needs) {
+  Cpus cpus;
   std::vector<const marchkit_cpu_model*> oldest;
+  // The table runs from old to new.
   for (const marchkit_cpu_model& cpu : marchkit_cpu_models) {
-    if ((verdict.needs & ~ExtensionsOf(cpu)).any()) continue;
-    verdict.cpus.emplace_back(cpu.name);
-    // The table runs from old to new.
+    const auto same_vendor = [&](const marchkit_cpu_model* older) {
+      return std::string_view(older->vendor) == cpu.vendor;
+    };
+    if ((needs & ~ExtensionsOf(cpu)).any()) {
+      if (std::ranges::any_of(oldest, same_vendor)) cpus.later_without.emplace_back(cpu.name);
+      continue;
+    }
+    cpus.all.emplace_back(cpu.name);
     const bool follows_one = std::ranges::any_of(oldest, [&](const marchkit_cpu_model* older) {
-      return older->features == 0 || (std::string_view(older->vendor) == cpu.vendor &&
-                                      (older->features & ~cpu.features) == 0);
+      return older->features == 0 || (same_vendor(older) && (older->features & ~cpu.features) == 0);
     });
     if (follows_one) continue;
     oldest.push_back(&cpu);
-    verdict.oldest_cpus.emplace_back(cpu.name);
+    cpus.oldest.emplace_back(cpu.name);
   }
-}
-
-bool RunsOn(const Abi& abi, const FileVerdict& file) {
-  const Facts& facts = *file.facts;
-  return std::ranges::all_of(facts.versions,
-                             [&](const Version& version) {
-                               return IsShipped(facts, version) || Provides(abi, version.name);
-                             }) &&
-         std::ranges::all_of(facts.libraries, [&](const Library& library) {
-           return abi.is_distribution() || !library.shipped_as.empty() ||
-                  Promises(abi, library.name);
-         });
+  return cpus;
 }
 
 void FindAbis(Verdict& verdict) {
-  for (const Abi& abi : Abis()) {
-    if (std::ranges::all_of(verdict.files, [&](const auto& file) { return RunsOn(abi, file); })) {
-      verdict.abis.push_back(&abi);
+  AbiSet refusing;
+  Numbers glibc;
+  const AbiSet distributions = AbisWhere([](const Abi& abi) { return abi.is_distribution(); });
+  for (const FileVerdict& file : verdict.files) {
+    for (const Refusal& refusal : file.refusals) {
+      refusing |= refusal.can_be_supplied() ? refusal.abis & ~distributions : refusal.abis;
+      const int release = refusal.of_glibc ? OldestGlibcWithout(refusal.abis) : 0;
+      if (release > 0 && release < kNever) glibc = std::max(glibc, {2, release});
     }
   }
-  std::vector<int> glibc;
+  for (const Abi& abi : Abis()) {
+    if (abi.listed && (refusing & abi.bit()).none()) verdict.abis.push_back(&abi);
+  }
   for (const FileVerdict& file : verdict.files) {
     for (const JudgedVersion& judged : file.versions) {
       const std::optional<KnownVersion> known = ParseVersion(judged.version->name);
@@ -158,14 +213,29 @@ bool Verdict::ok() const {
 Verdict Judge(const Survey& survey, const Limits& limits) {
   Verdict verdict;
   std::set<std::string> matched;
+  const FunctionPatterns patterns(limits.allow);
   for (const Facts& facts : survey.files) {
     FileVerdict& file = verdict.files.emplace_back(&facts);
+    for (const Abi* abi : limits.abis) file.held_to |= abi->bit();
+  }
+  for (const Wheel& wheel : survey.wheels) HoldToTags(wheel, verdict.files);
+  std::vector<Binding> bindings = Bind(survey, limits);
+  for (size_t i = 0; i < bindings.size(); ++i) {
+    FileVerdict& file = verdict.files[i];
+    const Facts& facts = *file.facts;
     file.warnings = facts.warnings;
-    JudgeLinking(limits, file);
-    if (facts.code) JudgeCode(*facts.code, limits, matched, file);
-    for (const Demand& demand : facts.demands) file.needs |= demand.needs;
-    if (limits.cpu) file.too_new = file.needs & ~limits.cpu->has;
+    file.refusals = std::move(bindings[i].refusals);
+    JudgeVersions(bindings[i], file);
+    JudgeLibraries(limits, file);
+    if (facts.code) JudgeCode(*facts.code, limits, patterns, matched, file);
+    for (const Demand& demand : facts.demands) {
+      file.needs |= demand.needs;
+      file.unguarded |= demand.needs;
+    }
+    file.too_new = TooNew(limits, file);
+    FindUnchecked(limits, file);
     verdict.needs |= file.needs;
+    verdict.unguarded |= file.unguarded;
     file.gaps = FindGaps(facts, limits, matched);
   }
   std::vector<const Gaps*> gaps;
@@ -174,7 +244,10 @@ Verdict Judge(const Survey& survey, const Limits& limits) {
   }
   verdict.gpus = JudgeGpus(survey, limits, gaps);
   if (!verdict.files.empty()) {
-    if (!limits.skip_cpu) FindCpus(verdict);
+    if (!limits.skip_cpu) {
+      verdict.cpus = CpusWith(verdict.needs);
+      verdict.unguarded_cpus = CpusWith(verdict.unguarded);
+    }
     FindAbis(verdict);
   }
   std::ranges::copy_if(limits.allow, std::back_inserter(verdict.unused_patterns),

@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "tools/audit/abis.h"
+#include "tools/audit/binding.h"
 #include "tools/audit/facts.h"
 #include "tools/audit/gpu_verdict.h"
 #include "tools/audit/limits.h"
@@ -19,11 +19,12 @@ struct JudgedUse {
   bool allowed = false;
 };
 
-// One extension, and the functions that use it: those certain to run first, the
-// allowed ones last.
+// One extension, and the functions that use it: those certain to run first, then the others that no
+// check guards, and the allowed ones last.
 struct JudgedExtension {
   std::string name;
   bool exempt = false;
+  bool needed = false;  // Whether some function that is not allowed uses it without a check.
   bool fails = false;
   Extensions bit;
   std::vector<JudgedUse> uses;
@@ -38,10 +39,14 @@ struct JudgedVersion {
 
 struct JudgedLibrary {
   const Library* library;
-  bool promised = false;  // By the limit's ABI or, without one, by every distribution.
+  bool promised = false;  // By the ABIs that the file is held to or, without any, by `baseline`.
+  bool provided = false;
+};
 
-  // Whether a system may lack it: nothing promises it, and it is not shipped.
-  bool may_be_missing() const { return !promised && library->shipped_as.empty(); }
+// A limit that was asked for, and that a file could not be held to.
+struct Unchecked {
+  std::string reason;
+  bool of_cpu = false, of_abi = false;
 };
 
 struct FileVerdict {
@@ -51,23 +56,48 @@ struct FileVerdict {
   std::vector<JudgedExtension> extensions;
   // What the code and the demands need, without what is exempt or allowed.
   Extensions needs;
-  Extensions too_new;  // Those of `needs` that the limit's CPU lacks.
-  bool breaks_abi = false;
+  Extensions unguarded;  // Those of `needs` that no check of the CPU stands before.
+  Extensions too_new;    // What the limit's CPU lacks: of `needs`, or of `unguarded` on trust.
+  AbiSet held_to;        // By the limits, and by its wheel's tags.
+  std::vector<Refusal> refusals;
+  std::vector<const WheelTag*> wrong_tags;  // Those that are for another platform.
+  std::vector<Unchecked> unchecked;
+  bool fails_unchecked = false;
   std::vector<Gaps> gaps;
   std::vector<Warning> warnings;
 
-  bool ok() const {
-    return too_new.none() && !breaks_abi && std::ranges::none_of(gaps, &Gaps::fails);
+  bool Fails(const Refusal& refusal) const { return (refusal.abis & held_to).any(); }
+  // Without a limit, a report leaves out what concerns only policies.
+  bool Shows(const Refusal& refusal) const {
+    return (refusal.abis & (held_to.any() ? held_to : AbisWhere([](const Abi& abi) {
+              return abi.is_distribution();
+            })))
+        .any();
   }
+  bool breaks_abi() const {
+    return !wrong_tags.empty() ||
+           std::ranges::any_of(refusals, [&](const Refusal& refusal) { return Fails(refusal); });
+  }
+  bool ok() const {
+    return too_new.none() && !breaks_abi() && !fails_unchecked &&
+           std::ranges::none_of(gaps, &Gaps::fails);
+  }
+};
+
+// The known CPUs that have some features.
+struct Cpus {
+  std::vector<std::string> all;
+  std::vector<std::string> oldest;         // Of those, each vendor's least.
+  std::vector<std::string> later_without;  // Those that follow one of them, and lack a feature.
 };
 
 // It points into the survey.
 struct Verdict {
   std::vector<FileVerdict> files;
-  Extensions needs;
-  std::vector<std::string> cpus;         // Those that run every file.
-  std::vector<std::string> oldest_cpus;  // Of those, each vendor's least.
-  // Those with every symbol version, and for a policy every library too.
+  Extensions needs, unguarded;
+  Cpus cpus;            // Those that run all the code.
+  Cpus unguarded_cpus;  // Those that run what no check guards.
+  // Those whose loader takes every file. A distribution may lack what can be installed there.
   std::vector<const Abi*> abis;
   std::string glibc;  // The highest version that is needed, if any.
   GpuVerdict gpus;

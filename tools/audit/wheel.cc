@@ -1,84 +1,57 @@
 #include "tools/audit/wheel.h"
 
-#include <algorithm>
-#include <atomic>
-#include <cstdint>
-#include <thread>
-#include <utility>
-#include <vector>
+#include <iterator>
 
-#include "toolchain/support/status.h"
 #include "toolchain/support/text.h"
-#include "tools/audit/packed/unpacker.h"
-#include "tools/audit/packed/zip.h"
+#include "tools/audit/system/platforms.h"
 
 namespace marchkit::audit {
 namespace {
 
-// Each thread holds one unpacked file, so their number bounds the memory.
-constexpr uint64_t kMostThreads = 4;
-constexpr uint64_t kBytesPerThread = 1 << 20;
-
-struct Job {
-  const ZipEntry* entry;
-  StatusOr<Facts>* result;
-};
-
-// Gives each entry its place among the files.
-StatusOr<std::vector<Job>> Plan(const std::vector<ZipEntry>& entries, WheelFiles& files) {
-  std::vector<Job> jobs;
-  for (const ZipEntry& entry : entries) {
-    const auto path = std::filesystem::path(entry.name).lexically_normal();
-    const bool is_inside =
-        !path.empty() && path.is_relative() && *path.begin() != ".." && !Contains(entry.name, '\0');
-    const auto [file, is_new] = files.try_emplace(path);
-    if (!is_inside || !is_new) {
-      return Status(Fault::kDamaged,
-                    Cat("a damaged wheel: its file ", entry.name, " ",
-                        is_inside ? "is in it twice" : "would be unpacked outside its folder",
-                        ". Build it again"));
+StatusOr<WheelTag> ParseTag(std::string_view name) {
+  WheelTag tag = {std::string(name), nullptr, ""};
+  for (const Platform& platform : kPlatforms) {
+    if (!platform.name.empty() && Contains(name, "linux") &&
+        ConsumeSuffix(name, Cat("_", platform.name))) {
+      tag.platform = platform.name;
+      break;
     }
-    jobs.push_back({&entry, &file->second});
   }
-  // The largest first, so that the threads finish together, and each takes its memory once.
-  std::ranges::sort(jobs, std::greater(), [](const Job& job) { return job.entry->size; });
-  return jobs;
+  if (!name.starts_with("manylinux") && !name.starts_with("musllinux")) return tag;
+  const StatusOr<const Abi*> abi = FindAbi(name);
+  if (!abi.ok()) {
+    return Status(Fault::kOther,
+                  Cat("the tag ", tag.name,
+                      " is not known. Correct the wheel's name, or unpack it and give --abi"));
+  }
+  tag.abi = *abi;
+  return tag;
 }
 
 }  // namespace
 
-StatusOr<WheelFiles> InspectWheel(Bytes bytes, const Scope& scope, const Progress& progress) {
-  const StatusOr<std::vector<ZipEntry>> entries = ParseZip(bytes);
-  if (!entries.ok()) return entries.status();
-  WheelFiles files;
-  const StatusOr<std::vector<Job>> jobs = Plan(*entries, files);
-  if (!jobs.ok()) return jobs.status();
-
-  std::atomic<size_t> next = 0;
-  std::atomic<uint64_t> done = 0;
-  const auto work = [&](const Progress& report) {
-    Unpacker unpacker(kLargestZip);
-    for (size_t i = 0; (i = next++) < jobs->size();) {
-      const auto& [entry, result] = (*jobs)[i];
-      const auto share = [&](double part) {
-        if (!report) return;
-        report((static_cast<double>(done) + part * static_cast<double>(entry->packed.size())) /
-               static_cast<double>(bytes.size()));
-      };
-      share(0);
-      const StatusOr<Bytes> content = Extract(*entry, unpacker);
-      *result = content.ok() ? InspectBytes(*content, scope, share) : content.status();
-      done += entry->packed.size();
-    }
-  };
-  {
-    const auto threads = std::min<uint64_t>(
-        {std::thread::hardware_concurrency(), kMostThreads, bytes.size() / kBytesPerThread});
-    std::vector<std::jthread> helpers;
-    for (uint64_t i = 1; i < threads; ++i) helpers.emplace_back(work, Progress());
-    work(progress);
+StatusOr<std::vector<WheelTag>> ParseWheelTags(std::string_view file_name) {
+  const std::string name = Lower(file_name.substr(0, file_name.rfind('.')));
+  const std::vector<std::string_view> parts = Pieces(name, "-");
+  std::vector<WheelTag> tags;
+  if (parts.size() < 5) return tags;
+  // A browser adds " (1)" to a second download.
+  for (const std::string_view word :
+       Fields(parts.back().substr(0, parts.back().find_first_of(" (")), ".")) {
+    const StatusOr<WheelTag> tag = ParseTag(word);
+    if (!tag.ok()) return tag.status();
+    tags.push_back(*tag);
   }
-  return files;
+  return tags;
+}
+
+std::filesystem::path InstalledPath(const std::filesystem::path& member) {
+  if (std::distance(member.begin(), member.end()) < 3 || member.begin()->extension() != ".data")
+    return member;
+  const std::filesystem::path scheme = *std::next(member.begin());
+  const std::filesystem::path rest = member.lexically_relative(*member.begin() / scheme);
+  if (scheme == "platlib" || scheme == "purelib") return rest;
+  return scheme == "scripts" ? *member.begin() / "data/bin" / rest : member;
 }
 
 }  // namespace marchkit::audit

@@ -1,5 +1,6 @@
 #include <unistd.h>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdlib>
 #include <filesystem>
@@ -14,6 +15,7 @@
 #include "tools/audit/limits.h"
 #include "tools/audit/report.h"
 #include "tools/audit/survey.h"
+#include "tools/audit/system/abis.h"
 #include "tools/audit/verdict.h"
 #include "tools/marchkit/commands.h"
 
@@ -35,7 +37,7 @@ Status SetLimit(std::string_view option, std::string_view value, audit::Limits& 
   }
   if (option == "--abi") {
     const StatusOr<const audit::Abi*> abi = audit::FindAbi(value);
-    if (abi.ok()) limits.abi = *abi;
+    if (abi.ok() && std::ranges::count(limits.abis, *abi) == 0) limits.abis.push_back(*abi);
     return abi.status();
   }
   if (option == "--gpu") return audit::ParseGpus(value, limits.gpus);
@@ -44,7 +46,13 @@ Status SetLimit(std::string_view option, std::string_view value, audit::Limits& 
     if (patterns.ok()) limits.allow.insert(limits.allow.end(), patterns->begin(), patterns->end());
     return patterns.status();
   }
-  limits.allow.emplace_back(Trim(value));
+  if (option == "--provided") {
+    limits.provided.emplace_back(Trim(value));
+  } else if (option == "--underlinked") {  // Private to portability_test.
+    limits.underlinked.emplace_back(value);
+  } else {
+    limits.allow.emplace_back(Trim(value));
+  }
   return {};
 }
 
@@ -65,8 +73,12 @@ StatusOr<Request> Parse(Arguments arguments) {
       request.all = true;
     } else if (argument == "--skip-cpu") {
       request.limits.skip_cpu = true;
-    } else if (option == "--cpu" || option == "--abi" || option == "--gpu" || option == "--allow" ||
-               option == "--allow-file") {
+    } else if (argument == "--trust-dispatch") {
+      request.limits.trust_dispatch = true;
+    } else if (argument == "--trust-unchecked") {
+      request.limits.trust_unchecked = true;
+    } else if (HasField("--cpu --abi --gpu --allow --allow-file --provided --underlinked",
+                        option)) {
       const std::string_view value = option != argument        ? argument.substr(option.size() + 1)
                                      : next != arguments.end() ? *next++
                                                                : "";

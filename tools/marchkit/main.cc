@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <clocale>
 #include <iostream>
 #include <string_view>
 #include <vector>
@@ -15,13 +16,17 @@ constexpr char kUsage[] = R"(Usage:
       Shows the best config for this machine, and its features.
 
   marchkit audit [OPTION]... PATH...
-      Shows which systems, CPUs and GPUs ELF files, archives, folders or wheels run on.
+      Shows which systems, CPUs and GPUs ELF files, static archives and folders run on,
+      or the files in wheels, zip and tar archives and .deb packages.
       --cpu=NAME         Fail on code that this CPU cannot run (haswell, haswell+aes)
       --abi=NAME         Fail on what this lacks (baseline, manylinux_2_28, centos-7)
       --gpu=NAME         Fail on modules with no code for this GPU (sm_90, gfx942)
       --allow=GLOB       Let these functions use more than the CPU has, or these
                          modules lack a GPU
       --allow-file=FILE  The same, with a pattern on each line
+      --provided=GLOB    Libraries or symbols that the host process supplies
+      --trust-dispatch   Fail only on code that is reached without a check of the CPU
+      --trust-unchecked  Let what could not be checked pass, with a warning
       --skip-cpu         Do not read the CPU's instructions, which takes most of the time
       --all              Do not cut long lists
       --json             Print everything as JSON
@@ -57,6 +62,7 @@ StatusOr<int> Run(Arguments arguments) {
 }  // namespace marchkit
 
 int main(int argc, char** argv) {
+  std::setlocale(LC_CTYPE, "");
   const marchkit::StatusOr<int> result =
       marchkit::Run(std::vector<std::string_view>(argv + 1, argv + argc));
   if (!result.ok()) {

@@ -59,6 +59,9 @@ def _entries(ctx, toolchain, builds):
         ("gpu", ctx.attr.gpus),
         ("allow", ctx.attr.allow),
         ("allow_file", ctx.files.allow_files),
+        ("provided", ctx.attr.provided),
+        ("trust_dispatch", ["yes"] if ctx.attr.trust_dispatch else []),
+        ("trust_unchecked", ["yes"] if ctx.attr.trust_unchecked else []),
         ("macros", builds[0][0].macros),
         ("library", _files(ctx, "libraries", ctx.attr.libraries)),
         ("runtime", toolchain.shipped),
@@ -133,6 +136,9 @@ _cc_release = rule(
         "launcher": attr.label(allow_single_file = True, cfg = shared),
         "libraries": attr.label_list(allow_files = True, cfg = shared, aspects = [linked]),
         "license_files": attr.label_list(allow_files = True),
+        "provided": attr.string_list(),
+        "trust_dispatch": attr.bool(),
+        "trust_unchecked": attr.bool(),
         "_engine": attr.label(default = ":release_tool", executable = True, cfg = "exec"),
         "_facts": attr.label(default = ":build_facts", cfg = each_cpu),
         "_own_license": attr.label(default = "//:LICENSE", allow_single_file = True),
@@ -153,7 +159,8 @@ def cc_release(name, binaries = [], libraries = [], hdrs = [], cpus = [], abi = 
       abi: As for `marchkit audit --abi`. By default the build's own.
       allow: Patterns of functions that may use more than their CPU has, and of modules that may lack `gpus`.
       gpus: GPUs that all the GPU code has to run on, as for `marchkit audit --gpu`.
-      **kwargs: `allow_files`, `files`, `license_files`, and common attributes.
+      **kwargs: `allow_files`, `files`, `license_files`, `provided`, `trust_dispatch`, `trust_unchecked`,
+        and common attributes.
     """
     label = native.package_relative_label(name)
     cpus = find_cpus(label, cpus)

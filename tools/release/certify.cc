@@ -16,6 +16,7 @@
 #include "tools/audit/limits.h"
 #include "tools/audit/report.h"
 #include "tools/audit/survey.h"
+#include "tools/audit/system/abis.h"
 #include "tools/audit/verdict.h"
 
 namespace marchkit::release {
@@ -52,7 +53,11 @@ Json ToolchainVersions(const std::string& path) {
 
 audit::Limits CommonLimits(const Plan& plan) {
   audit::Limits limits;
-  limits.abi = OrExit(audit::FindAbi(plan.One("abi")));
+  limits.abis = {OrExit(audit::FindAbi(plan.One("abi")))};
+  limits.trust_dispatch = plan.Has("trust_dispatch");
+  limits.trust_unchecked = plan.Has("trust_unchecked");
+  for (const std::string& pattern : plan.All("provided"))
+    limits.provided.emplace_back(Trim(pattern));
   for (const std::string& name : plan.All("gpu")) {
     const Status status = audit::ParseGpus(name, limits.gpus);
     if (!status.ok()) Exit(status);
@@ -99,11 +104,14 @@ Json Audit(const std::vector<std::string>& paths, audit::Limits limits) {
   if (!ok) return nullptr;
   Json record = {{"ok", true},
                  {"cpu", limits.cpu ? Json(limits.cpu->name) : Json()},
-                 {"abi", limits.abi->name},
+                 {"abi", limits.abis[0]->name},
                  {"glibc", verdict.glibc.empty() ? Json() : Json(verdict.glibc)},
                  {"features", audit::NamesOf(verdict.needs)},
                  {"allow", limits.allow},
                  {"warnings", warnings}};
+  if (!limits.provided.empty()) record["provided"] = limits.provided;
+  if (limits.trust_dispatch) record["needed_features"] = audit::NamesOf(verdict.unguarded);
+  if (limits.trust_unchecked) record["trust_unchecked"] = true;
   for (const audit::Gpu& gpu : limits.gpus) record["gpus"].push_back(gpu.Name());
   return record;
 }
@@ -159,11 +167,12 @@ bool Certify(const Plan& plan, const Layout& layout, const support::Workshop& sc
   const Json builds = AuditBuilds(layout, paths, limits);
   fs::current_path(home);
   if (builds.is_null()) {
-    std::cerr
-        << '\n'
-        << label << " fails its audit. Add a library that it needs to `libraries`, or name a "
-        << "newer `abi`. For code above the CPU, drop the flags that ask for it, or use "
-        << "cc_multi_cpu_library. List in `allow` only functions that run after a CPU check.\n";
+    std::cerr << '\n'
+              << label << " fails its audit. Add a library that it needs to `libraries`, or name a "
+              << "newer `abi`. For code above the CPU, drop the flags that ask for it, or use "
+              << "cc_multi_cpu_library. List in `allow` only functions that run after a CPU check. "
+              << "The attributes `provided`, `trust_dispatch` and `trust_unchecked` stand for the "
+                 "options of those names.\n";
     if (!limits.gpus.empty()) {
       std::cerr << "For a GPU without code, add it to --@marchkit//toolchain:gpus, or list in "
                 << "`allow` the modules that it never uses.\n";

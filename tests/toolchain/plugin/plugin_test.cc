@@ -45,6 +45,11 @@ TEST(Library, IsFoundThroughTheCallersPathUnderEmulation) {
               Exits(42, "registered"));
 }
 
+TEST(Library, LooksForItsLibrariesBesideItselfAlone) {
+  EXPECT_THAT(Output({Path("readelf"), "-d", Path("hosted")}), HasSubstr("runpath: [$ORIGIN]\n"));
+  EXPECT_THAT(Execute({Path("loader"), Path("hosted")}), Exits(42, "registered"));
+}
+
 TEST(Library, CanBeLinkedAndKeepsItsOwnFunctions) {
   EXPECT_THAT(Execute({Path("user")}), Exits(2, "caught shape 8"));
 }

@@ -14,13 +14,13 @@ using ::testing::Not;
 
 class Abi : public Workbench {
  protected:
-  // Builds `name`, which needs the symbol `novelty` at a version of a library.
-  void BuildNeeding(const std::string& name, const std::string& version,
+  // Builds `name`, which needs a symbol at a version of a library.
+  void BuildNeeding(const std::string& name, const std::string& symbol, const std::string& version,
                     const std::string& library = "libc.so.6", const std::string& flags = "") const {
-    WriteFile(folder_ + "/versions", version + " { novelty; };");
-    Build("stubs/" + library, "void novelty(void) {}",
+    WriteFile(folder_ + "/versions", version + " { " + symbol + "; };");
+    Build("stubs/" + library, "void " + symbol + "(void) {}",
           flags + " -shared -nostdlib -Wl,--version-script=versions,-soname," + library);
-    Build(name, "void novelty(void); void user(void) { novelty(); }",
+    Build(name, "void " + symbol + "(void); void user(void) { " + symbol + "(); }",
           flags + " -shared -nostdlib stubs/" + library);
   }
 
@@ -36,19 +36,19 @@ TEST_F(Abi, OpensWithTheAnswer) {
   Build("hello", "#include <stdio.h>\nint main(void) { puts(\"hello\"); }");
   EXPECT_THAT(
       Audit("--abi=baseline hello").out,
-      testing::StartsWith("Systems: glibc 2.2.5 or later; within baseline and manylinux_2_17.\n"
+      testing::StartsWith("Systems: glibc 2.2.5 or later; within baseline and manylinux_2_5.\n"
                           "  Oldest distributions: almalinux-8, amazonlinux-2, centos-7, debian-8, "
-                          "opensuse-15.5, rhubi-7, rockylinux-8, ubuntu-14.04\n"
+                          "fedora-40, opensuse-15.5, rhubi-7, rockylinux-8, ubuntu-14.04\n"
                           "CPUs: any x86-64.\n"
                           "PASS --abi=baseline\n"));
 }
 
 TEST_F(Abi, NamesTheSymbolItsVersionAndTheDistributionsLost) {
-  BuildNeeding("new.so", "GLIBC_2.34");
+  BuildNeeding("new.so", "dlopen", "GLIBC_2.34");
   const Result result = Audit("--all --abi=manylinux_2_17 new.so");
   EXPECT_THAT(
       result,
-      Exits(1, "GLIBC_2.34 [FAILS]: novelty\n    Rules out almalinux-8, amazonlinux-2, centos-7"));
+      Exits(1, "GLIBC_2.34 [FAILS]: dlopen\n    Rules out almalinux-8, amazonlinux-2, centos-7"));
   EXPECT_THAT(result, Exits(1, "ubuntu-20.04\n"));
   EXPECT_EQ(Audit("--abi=manylinux_2_34 new.so").status, 0);
   EXPECT_EQ(Audit("--abi=' Ubuntu 22.04' new.so").status, 0);
@@ -57,16 +57,16 @@ TEST_F(Abi, NamesTheSymbolItsVersionAndTheDistributionsLost) {
 
 TEST_F(Abi, ComparesVersionsAsNumbersInEachFamily) {
   const struct {
-    const char *version, *library, *passes, *fails;
-  } rows[] = {{"GLIBC_2.18", "libc.so.6", "debian-8", "manylinux2014"},
-              {"GLIBCXX_3.4.20", "libstdc++.so.6", "debian-8", "ubuntu-14.04"},
-              {"CXXABI_1.3.10", "libstdc++.so.6", "debian-9", "ubuntu-16.04"},
-              {"CXXABI_FLOAT128", "libstdc++.so.6", "manylinux_2_28", "manylinux_2_17"},
-              {"GCC_4.3.0", "libgcc_s.so.1", "centos-7", "baseline"},
-              {"ZLIB_1.2.9", "libz.so.1", "manylinux_2_28", "manylinux_2_17"},
-              {"GLIBC_ABI_DT_RELR", "libc.so.6", "debian-12", "ubuntu-22.04"}};
+    const char *symbol, *version, *library, *passes, *fails;
+  } rows[] = {
+      {"__cxa_thread_atexit_impl", "GLIBC_2.18", "libc.so.6", "debian-8", "manylinux2014"},
+      {"_ZSt15get_new_handlerv", "GLIBCXX_3.4.20", "libstdc++.so.6", "debian-8", "ubuntu-14.04"},
+      {"_ZTISt16bad_array_length", "CXXABI_1.3.8", "libstdc++.so.6", "debian-8", "ubuntu-14.04"},
+      {"_ZTIg", "CXXABI_FLOAT128", "libstdc++.so.6", "manylinux_2_28", "manylinux_2_17"},
+      {"__bswapdi2", "GCC_4.3.0", "libgcc_s.so.1", "centos-7", "baseline"},
+      {"crc32_z", "ZLIB_1.2.9", "libz.so.1", "manylinux_2_28", "manylinux_2_17"}};
   for (const auto& row : rows) {
-    BuildNeeding("a.so", row.version, row.library);
+    BuildNeeding("a.so", row.symbol, row.version, row.library);
     EXPECT_THAT(Audit(std::string("a.so --abi=") + row.passes), Exits(0, "PASS")) << row.version;
     EXPECT_THAT(Audit(std::string("a.so --abi=") + row.fails), Exits(1, row.version));
   }
@@ -74,22 +74,25 @@ TEST_F(Abi, ComparesVersionsAsNumbersInEachFamily) {
 
 TEST_F(Abi, FailsAnUnknownVersionEverywhere) {
   for (const std::string version : {"GLIBC_ABI_FUTURE", "GLIBC_PRIVATE"}) {
-    BuildNeeding("a.so", version);
+    BuildNeeding("a.so", "novelty", version);
     EXPECT_THAT(Audit("--abi=opensuse-tumbleweed a.so"), Exits(1, "needs " + version));
     EXPECT_TRUE(Json("a.so")["abis"].empty());
   }
 }
 
 TEST_F(Abi, KnowsThatPackedRelocationsNeedANewLoader) {
-  Build("packed", "int main(void) {}", "-Wl,--pack-dyn-relocs=relr");
-  EXPECT_THAT(Audit("--abi=baseline packed"), Exits(1, "GLIBC_ABI_DT_RELR"));
+  Build("packed", "int main(void) {}", "-Wl,-z,pack-relative-relocs");
+  EXPECT_THAT(Audit("--abi=ubuntu-22.04 packed"), Exits(1, "needs GLIBC_ABI_DT_RELR"));
+  EXPECT_EQ(Audit("--abi=debian-12 packed").status, 0);
+  Build("unmarked", "int main(void) {}", "-Wl,--pack-dyn-relocs=relr");
+  EXPECT_THAT(Audit("--abi=debian-12 unmarked"), Exits(1, "does not say so"));
 }
 
 TEST_F(Abi, NeedsNoSectionHeaders) {
   for (const std::string style : {"gnu", "sysv"}) {
-    BuildNeeding("a.so", "GLIBC_2.34", "libc.so.6", "-Wl,--hash-style=" + style);
+    BuildNeeding("a.so", "dlopen", "GLIBC_2.34", "libc.so.6", "-Wl,--hash-style=" + style);
     EXPECT_THAT(Run("llvm-objcopy --strip-sections a.so; marchkit audit a.so"),
-                Exits(0, "GLIBC_2.34: novelty"));
+                Exits(0, "GLIBC_2.34: dlopen"));
   }
 }
 
@@ -101,13 +104,13 @@ TEST_F(Abi, IsCheckedForOtherArchitectures) {
         echo 'void f(void) {}' | cc -o libc.so.6 -Wl,--version-script=v,-soname,libc.so.6
         echo 'void f(void); void g(void) { f(); }' | cc libc.so.6 -o a.so)");
     EXPECT_THAT(Audit("--abi=centos-7 a.so"), Exits(1, "GLIBC_2.28 [FAILS]: f\n")) << target;
-    EXPECT_THAT(Audit("--cpu=k8 a.so"), Exits(0, "instructions were not checked"));
+    EXPECT_THAT(Audit("--cpu=k8 a.so"), Exits(1, "instructions were not checked"));
     EXPECT_THAT(Audit("--cpu=k8 a.so").out, Not(HasSubstr("PASS")));
   }
 }
 
 TEST_F(Abi, FailsALibraryThatIsNotPromised) {
-  BuildNeeding("a.so", "FOO_1", "libfoo.so.1");
+  BuildNeeding("a.so", "foo", "FOO_1", "libfoo.so.1");
   EXPECT_THAT(Audit("--abi=baseline a.so"),
               Exits(1, "Needs libfoo.so.1, which baseline does not promise"));
   EXPECT_THAT(Audit("a.so"), Exits(0, "Provided that it has: libfoo.so.1"));
@@ -116,7 +119,7 @@ TEST_F(Abi, FailsALibraryThatIsNotPromised) {
 }
 
 TEST_F(Abi, FollowsLibrariesThroughOrigin) {
-  BuildNeeding("lib/libinner.so", "GLIBC_2.28");
+  BuildNeeding("lib/libinner.so", "statx", "GLIBC_2.28");
   Build("lib/libouter.so", "", "-shared -Llib -linner");
   const std::string flags = "-Llib -louter -Wl,--allow-shlib-undefined,-rpath,'${ORIGIN}/../lib',";
   Build("bin/rpath", "int main(void) {}", flags + "--disable-new-dtags");
@@ -130,7 +133,7 @@ TEST_F(Abi, FollowsLibrariesThroughOrigin) {
 }
 
 TEST_F(Abi, AsksNothingOfTheSystemForAShippedLibrary) {
-  BuildNeeding("a.so", "GLIBCXX_3.4.30", "libstdc++.so.6", "-Wl,-rpath,'$ORIGIN/stubs'");
+  BuildNeeding("a.so", "novelty", "GLIBCXX_3.4.30", "libstdc++.so.6", "-Wl,-rpath,'$ORIGIN/stubs'");
   EXPECT_EQ(Audit("--abi=baseline a.so").status, 0);
 }
 

@@ -82,7 +82,8 @@ TEST_F(Cpu, GoesOnAfterAnInstructionThatItDoesNotKnow) {
   BuildInstruction("jz 1f; cmpbexadd %eax, %ecx, (%rdx); 1: vzeroupper");
   EXPECT_THAT(Audit("--cpu=nehalem a.o"), Exits(1, "examined only in part: 1, starting with f."));
   EXPECT_EQ(Json("a.o")["files"][0]["code"]["unexamined_bytes"], 5);
-  EXPECT_EQ(Audit("--cpu=x86-64+avx2 a.o").status, 0);
+  EXPECT_EQ(Audit("--cpu=x86-64+avx2 a.o").status, 1);
+  EXPECT_EQ(Audit("--cpu=x86-64+avx2 --trust-unchecked a.o").status, 0);
 }
 
 TEST_F(Cpu, AllowsATemplateByItsName) {
@@ -136,13 +137,47 @@ TEST_F(Cpu, TakesNoDataForCodeAndSaysSo) {
   EXPECT_GE(Json("a.so")["files"][0]["code"]["unexamined_bytes"], 1000);
 }
 
-TEST_F(Cpu, SaysWhenAFileMayChooseAtRunTime) {
+TEST_F(Cpu, TellsWhatAFileNeedsFromWhatItMayUse) {
   Build("ifunc.so",
-        R"(__attribute__((target_clones("avx2", "default"))) int f(int x) { return x; })",
+        R"(__attribute__((target_clones("avx2", "default"))) float f(float x) { return x + x; })",
         "-shared");
-  EXPECT_THAT(Audit("ifunc.so"), Exits(0, "CPUID and IFUNC code, so it may choose"));
+  EXPECT_THAT(Audit("ifunc.so"), Exits(0, "CPUs: any x86-64; may use more.\n"));
+  EXPECT_THAT(Audit("ifunc.so"), Exits(0, "  May use avx:\n    1 function chosen by an IFUNC"));
+  EXPECT_THAT(Audit("--cpu=k8 ifunc.so"), Exits(1, "Pass --trust-dispatch"));
   Build("plain.so", kWide, "-shared -xc++");
-  EXPECT_THAT(Audit("plain.so").out, Not(HasSubstr("choose")));
+  EXPECT_THAT(Audit("plain.so"), Exits(0, "  Needs avx2\n"));
+}
+
+TEST_F(Cpu, NamesTheLaterCpusThatLackAFeature) {
+  BuildInstruction("vfmaddps %xmm0, %xmm0, %xmm0, %xmm0");
+  EXPECT_THAT(Audit("a.o"), Exits(0, "and later ones except znver1"));
+  BuildInstruction("vaddps %zmm0, %zmm0, %zmm0");
+  EXPECT_THAT(Audit("a.o"), Exits(0, "from Alder Lake on"));
+}
+
+TEST_F(Cpu, ReadsTheNotesThatPatchelfHasMoved) {
+  const std::string patch = R"(
+      $TEST_SRCDIR/marchkit_patchelf/bin/patchelf --set-rpath "/opt/$(seq -s _ 2000)" --add-needed libm.so.6 moved)";
+  for (const std::string file : {"core/libmarchkit.so", "tests/toolchain/runtime/guarded_haswell"}) {
+    Do("install $TEST_SRCDIR/marchkit/" + file + " moved");
+    const nlohmann::json before = Json("moved")["files"][0];
+    Do(patch);
+    const nlohmann::json after = Json("moved")["files"][0];
+    for (const char* key : {"code", "features", "demands"})
+      EXPECT_EQ(after[key], before[key]) << file;
+  }
+}
+
+TEST_F(Cpu, TakesNamesFromADebugFile) {
+  Build("a.so",
+        R"(static __attribute__((noinline)) void sum_avx2(void) { asm volatile("vzeroupper"); }
+         void f(void) { sum_avx2(); })",
+        "-shared");
+  Do("llvm-objcopy --only-keep-debug a.so a.debug; llvm-objcopy --strip-all "
+     "--add-gnu-debuglink=a.debug a.so");
+  EXPECT_THAT(Audit("--cpu=x86-64 '--allow=*_avx2' a.so"), Exits(0, "sum_avx2 (allowed)"));
+  Do("echo >> a.debug");
+  EXPECT_EQ(Audit("--cpu=x86-64 '--allow=*_avx2' a.so").status, 1);
 }
 
 TEST_F(Cpu, HoldsAFileToWhatItsGuardDemands) {

@@ -8,25 +8,22 @@
 #include "toolchain/support/elf/eh_frame.h"
 #include "tools/audit/inspect.h"
 #include "tools/audit/report.h"
-#include "tools/audit/wheel.h"
+#include "tools/audit/survey.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   namespace audit = marchkit::audit;
   const marchkit::Bytes bytes(reinterpret_cast<const char*>(data), size);
   marchkit::ParseEhFrame(bytes, 0x1000);
 
-  audit::Limits limits = {audit::CpuLimit{"x86-64", {}}, &audit::Abis()[0], {"*main*"}, {}};
+  audit::Limits limits;
+  limits.cpu = {"x86-64", {}};
+  limits.abis = {audit::Abis().data()};
+  limits.allow = {"*main*"};
   if (!audit::ParseGpus("sm_75,sm_103,gfx90a,gfx942:xnack-", limits.gpus).ok()) __builtin_trap();
   const audit::Scope scope = audit::ScopeOf(limits);
 
-  audit::Survey survey;
-  const auto add = [&](marchkit::StatusOr<audit::Facts> facts) {
-    if (facts.ok()) survey.files.push_back(*std::move(facts));
-  };
-  add(audit::InspectBytes(bytes, scope));
-  if (auto wheel = audit::InspectWheel(bytes, scope); wheel.ok()) {
-    for (auto& [path, facts] : *wheel) add(std::move(facts));
-  }
+  const char* name = bytes.starts_with("PK") ? "a-1-py3-none-manylinux_2_28_x86_64.whl" : "a";
+  const audit::Survey survey = audit::SurveyBytes(name, bytes, scope);
   if (marchkit::IsThinArchive(bytes)) (void)marchkit::ParseArchive(bytes);
   if (survey.files.empty()) return 0;
 

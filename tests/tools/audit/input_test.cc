@@ -29,7 +29,7 @@ TEST_F(Input, GetsALineThatNamesWhatItIs) {
       {"dangling", "No such file"},
       {"script.so", "a linker script"},
       {"text", "not an ELF file"},
-      {"a.tar.gz", "a compressed archive"},
+      {"a.tar.gz", "truncated or damaged"},
       {"package.a", "an archive with no ELF object"},
       {"self", "a folder with no ELF file"}};
   for (const auto& [name, message] : rows) {
@@ -60,6 +60,18 @@ TEST_F(Input, OfBytecodeIsNotPassedInSilence) {
   Build("lto.o", "void f(void) {}", "-c -flto");
   Build("real.o", "void g(void) {}", "-c");
   EXPECT_THAT(Run("llvm-ar rc a.a lto.o real.o; marchkit audit a.a"), Exits(0, "was not examined"));
+}
+
+TEST_F(Input, OfDebugInformationAloneIsSaidToBeSo) {
+  Build("static", "int main(void) {}", "-static -pthread");
+  EXPECT_THAT(Run("llvm-objcopy --only-keep-debug static a.debug; marchkit audit a.debug"),
+              Exits(2, "holds only debug information"));
+}
+
+TEST_F(Input, KeepsANameThatTheLocaleCanShow) {
+  Do("cp good.so prøj.so");
+  EXPECT_THAT(Run("LC_ALL=C.UTF-8 marchkit audit prøj.so"), Exits(0, "\nprøj.so: "));
+  EXPECT_THAT(Run("LC_ALL=C marchkit audit prøj.so"), Exits(0, R"(pr\xc3\xb8j.so)"));
 }
 
 TEST_F(Input, CannotInjectTerminalEscapes) {

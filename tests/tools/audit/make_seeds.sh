@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Usage: make_seeds.sh GPU_TOOLS FOLDER
+# Usage: make_seeds.sh GPU_TOOLS FOLDER SOURCE
 #
-# Writes the fuzzer's first inputs with GPU code: each container, each compression, and wheels.
+# Writes the fuzzer's first inputs: GPU code in each container and compression, code that dispatches, and packages.
 set -euo pipefail
 repositories="$PWD/external"
 # shellcheck source=tests/tools/audit/gpu_tools.sh
 source "$1"
 out="$PWD/$2"
+seed="$PWD/$3"
 work="$(mktemp -d)"
 trap 'rm -rf "$work"' EXIT
 cd "$work"
@@ -28,3 +29,11 @@ cp sm_90a.cubin "$out/seed.cubin"
 
 wheel "$out/seed_deflated.whl" compression=deflate cuda.o hip.so
 wheel "$out/seed_large.whl" compression=store,zip64 cuda.o plain
+
+# One with each kind of dispatch, a switch and data among its code, and packages that hold it.
+clang --target=x86_64-linux-gnu -O1 -fPIC -shared -nostdlib -fuse-ld=lld -s "$seed" -o "$out/seed_dispatch.so"
+cp "$out/seed_dispatch.so" .
+for suffix in tar tar.gz tar.xz tar.zst; do bsdtar -caf "$out/seed.$suffix" seed_dispatch.so; done
+echo 2.0 >debian-binary
+cp "$out/seed.tar.gz" data.tar.gz
+llvm-ar rc "$out/seed.deb" debian-binary data.tar.gz

@@ -21,7 +21,9 @@ bool ResolveName(Bytes long_names, Member& member) {
     member.name = StringAt(member.bytes.substr(0, *length), 0);
     member.bytes.remove_prefix(*length);
   } else if (ConsumePrefix(member.name, "/")) {
-    const std::optional<uint64_t> offset = ParseUnsigned(member.name);
+    const std::vector<std::string_view> numbers = Pieces(member.name, ":/");
+    const std::optional<uint64_t> offset = ParseUnsigned(numbers[0]);
+    if (numbers.size() > 1) member.inner_offset = ParseUnsigned(numbers[1]).value_or(0);
     if (!offset || *offset >= long_names.size()) return false;
     member.name = long_names.substr(*offset, kLongestPath);
     member.name = member.name.substr(0, member.name.find('\n'));
@@ -41,7 +43,7 @@ StatusOr<std::vector<Member>> ParseArchive(Bytes bytes) {
   Bytes long_names;
   for (Cursor in(bytes, kMagic.size()); in.more(); in.Align(2)) {
     const uint64_t start = in.offset();
-    Member member = {.name = Trim(in.Take(16)), .bytes = {}};
+    Member member = {.name = Trim(in.Take(16)), .bytes = {}, .offset = start};
     in.Take(32);  // The time, owner and mode.
     const std::optional<uint64_t> size = ParseUnsigned(in.Take(10));
     const bool has_header = size && in.Take(2) == "`\n";

@@ -14,6 +14,9 @@ namespace marchkit {
 struct Member {
   std::string_view name;
   Bytes bytes;
+  uint64_t offset = 0;  // Of its header.
+  // In a thin archive: if not 0, `name` is another archive, and this is its member's offset.
+  uint64_t inner_offset = 0;
 };
 
 bool IsArchive(Bytes bytes);

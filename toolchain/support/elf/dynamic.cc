@@ -11,6 +11,17 @@ namespace {
 constexpr size_t kMostLibraries = 4096;
 constexpr size_t kMostVersions = 4096;
 
+// A separate debug file keeps the headers of the code, and none of its bytes.
+bool HasLostItsCode(const ElfFile& file) {
+  bool has_header = false;
+  for (const Section& section : file.sections) {
+    if ((section.flags & SHF_EXECINSTR) == 0 || section.size == 0) continue;
+    if (section.type != SHT_NOBITS) return false;
+    has_header = true;
+  }
+  return has_header;
+}
+
 Status ParseDynamicRelocations(const ElfFile& file, Dynamic& dynamic) {
   for (const auto& [address, size] : {std::pair(DT_RELA, DT_RELASZ), {DT_JMPREL, DT_PLTRELSZ}}) {
     const std::optional<Bytes> table =
@@ -62,7 +73,33 @@ Status ParseDynamicSymbols(const ElfFile& file, Dynamic& dynamic) {
   return {};
 }
 
-Status ParseVersions(const ElfFile& file, Dynamic& dynamic) {
+void ParseSymbolVersions(const ElfFile& file, Dynamic& dynamic) {
+  Cursor in = file.Read(dynamic.Has(DT_VERSYM) ? file.At(dynamic.Value(DT_VERSYM)) : "");
+  for (Symbol& symbol : dynamic.symbols) {
+    const uint16_t index = in.U16();
+    symbol.version = index & 0x7fff;
+    symbol.hidden_version = index != symbol.version;
+  }
+}
+
+Status ParseDefinedVersions(const ElfFile& file, Dynamic& dynamic) {
+  if (!dynamic.Has(DT_VERDEF)) return {};
+  const Bytes table = file.At(dynamic.Value(DT_VERDEF));
+  size_t seen = 0;
+  for (uint64_t offset = 0, next = 1; next != 0; offset += next) {
+    Cursor in = file.Read(table, offset + offsetof(Elf64_Verdef, vd_ndx));
+    const uint16_t index = in.U16();
+    in.Take(6);  // The number of names, and the hash.
+    Cursor first = file.Read(table, offset + in.U32());
+    next = in.U32();
+    dynamic.version_names[index & 0x7fff] = {"", StringAt(dynamic.strings, first.U32())};
+    if (!in.ok() || !first.ok() || ++seen > kMostVersions)
+      return Damaged("list of symbol versions");
+  }
+  return {};
+}
+
+Status ParseNeededVersions(const ElfFile& file, Dynamic& dynamic) {
   if (!dynamic.Has(DT_VERNEED)) return {};
   const Bytes table = file.At(dynamic.Value(DT_VERNEED));
   std::map<uint16_t, size_t> by_index;
@@ -83,14 +120,14 @@ Status ParseVersions(const ElfFile& file, Dynamic& dynamic) {
       if (!need.ok() || !in.ok() || version.empty() || ++seen > kMostVersions) {
         return Damaged("list of symbol versions");
       }
+      dynamic.version_names[index & 0x7fff] = {library, version};
       if (weak) continue;
       by_index[index & 0x7fff] = dynamic.versions.size();
       dynamic.versions.push_back({library, version, {}});
     }
   }
-  Cursor indices = file.Read(dynamic.Has(DT_VERSYM) ? file.At(dynamic.Value(DT_VERSYM)) : "");
   for (const Symbol& symbol : dynamic.symbols) {
-    const auto found = by_index.find(indices.U16() & 0x7fff);
+    const auto found = by_index.find(symbol.version);
     if (found != by_index.end()) dynamic.versions[found->second].symbols.push_back(symbol.name);
   }
   return {};
@@ -101,18 +138,18 @@ Status ParseVersions(const ElfFile& file, Dynamic& dynamic) {
 StatusOr<Dynamic> ParseDynamic(const ElfFile& file) {
   Dynamic dynamic;
   const Segment* segment = file.FindSegment(PT_DYNAMIC);
-  if (segment == nullptr) return dynamic;
-  if (segment->bytes.empty()) {
+  if ((segment != nullptr && segment->bytes.empty()) || HasLostItsCode(file)) {
     return Status(Fault::kUnsupported,
                   "holds only debug information. Audit the file that it is for");
   }
+  if (segment == nullptr) return dynamic;
   std::vector<uint64_t> library_names;
   for (Cursor in = file.Read(segment->bytes);;) {
     const uint64_t tag = in.Word();
     const uint64_t value = in.Word();
     if (!in.ok() || library_names.size() > kMostLibraries) return Damaged("dynamic section");
     if (tag == DT_NULL) break;
-    if (tag == DT_NEEDED) library_names.push_back(value);
+    if (tag == DT_NEEDED || tag == DT_FILTER) library_names.push_back(value);
     dynamic.tags[tag] = value;
   }
   const std::optional<Bytes> strings =
@@ -126,7 +163,9 @@ StatusOr<Dynamic> ParseDynamic(const ElfFile& file) {
 
   Status status = IsX8664(file) ? ParseDynamicRelocations(file, dynamic) : Status();
   if (status.ok()) status = ParseDynamicSymbols(file, dynamic);
-  if (status.ok()) status = ParseVersions(file, dynamic);
+  ParseSymbolVersions(file, dynamic);
+  if (status.ok()) status = ParseDefinedVersions(file, dynamic);
+  if (status.ok()) status = ParseNeededVersions(file, dynamic);
   if (!status.ok()) return status;
   return dynamic;
 }

@@ -19,6 +19,11 @@ struct VersionNeed {
   std::vector<std::string_view> symbols;
 };
 
+struct VersionName {
+  std::string_view library;  // Empty for a version that the file itself defines.
+  std::string_view name;
+};
+
 // Empty for a file that is not linked dynamically.
 struct Dynamic {
   std::map<uint64_t, uint64_t> tags;
@@ -27,6 +32,8 @@ struct Dynamic {
   std::vector<Symbol> symbols;
   // Those that the loader insists on; weak ones are left out.
   std::vector<VersionNeed> versions;
+  // All that are needed or defined, by the numbers that symbols have for them.
+  std::map<uint16_t, VersionName> version_names;
   // In order of address. Read for x86-64 only.
   std::vector<Relocation> relocations;
 

@@ -28,29 +28,35 @@ std::optional<uint64_t> ReadEncoded(Cursor& in, uint8_t encoding, uint64_t base)
   return (encoding & kBaseBits) == kPcRelative ? here + value : value;
 }
 
-// Returns how the entries that refer to a common entry encode their addresses.
-std::optional<uint8_t> ParseCommonEntry(Cursor in) {
+// What holds for all the entries that refer to a common one.
+struct CommonEntry {
+  uint8_t encoding = 0;  // Of their addresses.
+  bool has_handlers = false;
+};
+
+std::optional<CommonEntry> ParseCommonEntry(Cursor in) {
   const uint8_t version = in.U8();
   const std::string_view augmentation = in.String();
-  if (augmentation.empty()) return 0;
+  CommonEntry common = {.has_handlers = augmentation.find('P') != std::string_view::npos};
+  if (augmentation.empty()) return common;
   if (augmentation[0] != 'z') return std::nullopt;
   in.Leb128();                           // The code alignment.
   in.Leb128();                           // The data alignment.
   version == 1 ? in.U8() : in.Leb128();  // The return address's register.
   in.Leb128();                           // The size of the data that follows.
   for (const char letter : augmentation.substr(1)) {
-    if (letter == 'R') return in.U8();
+    if (letter == 'R') common.encoding = in.U8();
     if (letter == 'L') in.U8();
     if (letter == 'P') ReadEncoded(in, in.U8() & kFormatBits, 0);
   }
-  return 0;
+  return common;
 }
 
 }  // namespace
 
 std::vector<Extent> ParseEhFrame(Bytes eh_frame, uint64_t address) {
   std::vector<Extent> extents;
-  std::map<uint64_t, uint8_t> encodings;
+  std::map<uint64_t, CommonEntry> commons;
   for (Cursor records(eh_frame); records.more();) {
     const uint64_t start = records.offset();
     uint64_t length = records.U32();
@@ -60,12 +66,13 @@ std::vector<Extent> ParseEhFrame(Bytes eh_frame, uint64_t address) {
     Cursor in(records.Take(length));
     const uint32_t back = in.U32();
     if (back == 0) {
-      if (const std::optional<uint8_t> encoding = ParseCommonEntry(in))
-        encodings[start] = *encoding;
-    } else if (const auto common = encodings.find(body - back); common != encodings.end()) {
-      const std::optional<uint64_t> begin = ReadEncoded(in, common->second, address + body);
-      const std::optional<uint64_t> size = ReadEncoded(in, common->second & kFormatBits, 0);
-      if (begin && size) extents.push_back({*begin, *size});
+      if (const std::optional<CommonEntry> common = ParseCommonEntry(in)) commons[start] = *common;
+    } else if (const auto common = commons.find(body - back); common != commons.end()) {
+      const std::optional<uint64_t> begin =
+          ReadEncoded(in, common->second.encoding, address + body);
+      const std::optional<uint64_t> size =
+          ReadEncoded(in, common->second.encoding & kFormatBits, 0);
+      if (begin && size) extents.push_back({*begin, *size, common->second.has_handlers});
     }
   }
   return extents;

@@ -13,6 +13,7 @@ namespace marchkit {
 struct Extent {
   uint64_t address = 0;
   uint64_t size = 0;
+  bool has_handlers = false;  // Whether an exception may enter it at any place.
 
   bool operator==(const Extent&) const = default;
 };

@@ -25,7 +25,7 @@ Status ParseSegments(Bytes bytes, Table table, ElfFile& file) {
     Segment segment;
     segment.type = in.U32();
     if (file.encoding.wide) segment.flags = in.U32();
-    const uint64_t offset = in.Word();
+    segment.offset = in.Word();
     segment.address = in.Word();
     in.Word();  // The physical address.
     const uint64_t size = in.Word();
@@ -33,7 +33,7 @@ Status ParseSegments(Bytes bytes, Table table, ElfFile& file) {
     if (!file.encoding.wide) segment.flags = in.U32();
     segment.alignment = in.Word();
     if (!in.ok()) return Damaged("program header table");
-    const std::optional<Bytes> content = size == 0 ? Bytes() : Slice(bytes, offset, size);
+    const std::optional<Bytes> content = size == 0 ? Bytes() : Slice(bytes, segment.offset, size);
     if (!content) return Damaged(Cat("segment ", i));
     segment.bytes = *content;
     file.segments.push_back(segment);
@@ -54,6 +54,7 @@ Status ParseSections(Bytes bytes, Table table, uint32_t names_index, ElfFile& fi
     section.address = in.Word();
     const uint64_t offset = in.Word();
     const uint64_t size = in.Word();
+    section.size = size;
     section.link = in.U32();
     section.info = in.U32();
     section.alignment = in.Word();
@@ -173,6 +174,8 @@ StatusOr<ElfFile> ParseElf(Bytes bytes, size_t longest_name) {
   }
   ElfFile file;
   file.size = bytes.size();
+  file.os_abi = bytes[EI_OSABI];
+  file.abi_version = bytes[EI_ABIVERSION];
   file.longest_name = longest_name;
   file.encoding = {.wide = bytes[EI_CLASS] == ELFCLASS64,
                    .big_endian = bytes[EI_DATA] == ELFDATA2MSB};

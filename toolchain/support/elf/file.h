@@ -18,6 +18,7 @@ namespace marchkit {
 struct Segment {
   uint32_t type = 0;
   uint32_t flags = 0;
+  uint64_t offset = 0;
   uint64_t address = 0;
   uint64_t memory_size = 0;
   uint64_t alignment = 0;
@@ -33,6 +34,7 @@ struct Section {
   uint64_t alignment = 0;
   // An object file has no addresses; its offsets in the file stand in for them.
   uint64_t address = 0;
+  uint64_t size = 0;  // Also of a section that has no bytes in the file.
   Bytes bytes;
 };
 
@@ -47,6 +49,9 @@ struct Symbol {
   uint8_t type = 0;
   uint8_t binding = 0;
   uint8_t visibility = 0;
+  // Of a dynamic symbol: whether it serves only references that name its version, and that version.
+  bool hidden_version = false;
+  uint16_t version = 0;
 
   bool defined() const { return section != SHN_UNDEF; }
 };
@@ -61,6 +66,8 @@ struct Relocation {
 // All views point into the bytes that were parsed.
 struct ElfFile {
   Encoding encoding;
+  uint8_t os_abi = 0;
+  uint8_t abi_version = 0;
   uint16_t type = 0;
   uint16_t machine = 0;
   uint64_t entry = 0;

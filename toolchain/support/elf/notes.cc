@@ -10,6 +10,7 @@ namespace {
 
 constexpr uint32_t kGuardNote = 1;
 constexpr uint32_t kVariantNote = 2;
+constexpr uint32_t kHostNote = 3;
 constexpr size_t kMostVariants = 4096;
 constexpr uint32_t kGnuPropertyNote = 5;
 constexpr uint32_t kIsaNeededProperty = 0xc0008002;
@@ -30,17 +31,43 @@ Targets NoteTargets(const ElfFile& file) {
   return targets;
 }
 
-std::optional<CodeNote> ParseCodeNote(Bytes content, uint64_t address, const Targets& targets) {
+// Returns how far a tool such as patchelf has moved a note, given where the note would now put the
+// ELF header. Such a tool leaves the code where it is. It may move the header of a program that is
+// not position-independent down by a few pages, from where linkers put it: on a boundary of 64 KB.
+uint64_t Displacement(const ElfFile& file, uint64_t header) {
+  uint64_t lowest = UINT64_MAX;
+  for (const Segment& segment : file.segments) {
+    if (segment.type == PT_LOAD) lowest = std::min(lowest, segment.address - segment.offset);
+  }
+  if (file.type == ET_DYN) return header - lowest;
+  // A linker script may leave the header out of memory, and so without an address.
+  return header == lowest || header == 0 ? 0 : header - ((lowest + 0xffff) & ~uint64_t{0xffff});
+}
+
+std::optional<CodeNote> ParseCodeNote(const ElfFile& file, Bytes content, uint64_t address,
+                                      const Targets& targets) {
   Cursor in(content);
-  CodeNote note;
-  for (uint64_t* bound : {&note.begin, &note.end}) {
+  const auto read_address = [&] {
     const uint64_t place = address + in.offset();
     const uint64_t linked = place + in.Signed(4);
-    *bound = targets.contains(place) ? targets.at(place) : linked;
+    return targets.contains(place) ? targets.at(place) : linked;
+  };
+  CodeNote note = {
+      .begin = read_address(), .end = read_address(), .cpu = in.String(), .features = in.String()};
+  if (!in.ok()) return std::nullopt;
+  in.Align(4);
+  if (const uint64_t header = read_address(); in.ok() && file.type != ET_REL) {
+    note.begin -= Displacement(file, header);
+    note.end -= Displacement(file, header);
   }
-  note.cpu = in.String();
-  note.features = in.String();
-  return in.ok() ? std::optional(note) : std::nullopt;
+  return note;
+}
+
+void ParseAbiNote(Cursor in, Notes& notes) {
+  notes.system = in.U32();
+  notes.kernel.clear();
+  for (int part = 0; part < 3; ++part) notes.kernel.push_back(in.U32() & 0xff);
+  while (!notes.kernel.empty() && notes.kernel.back() == 0) notes.kernel.pop_back();
 }
 
 // An object file has its notes in sections.
@@ -73,7 +100,7 @@ Notes ParseNotes(const ElfFile& file) {
     total += segment.bytes.size();
     if (total > file.size) break;  // The segments overlap.
     const uint64_t alignment = segment.alignment == 8 ? 8 : 4;
-    for (Cursor in(segment.bytes); in.more(); in.Align(alignment)) {
+    for (Cursor in = file.Read(segment.bytes); in.more(); in.Align(alignment)) {
       const uint32_t name_size = in.U32();
       const uint32_t size = in.U32();
       const uint32_t type = in.U32();
@@ -82,11 +109,15 @@ Notes ParseNotes(const ElfFile& file) {
       const uint64_t address = segment.address + in.offset();
       const Bytes content = in.Take(size);
       if (name == "marchkit" && type == kGuardNote) {
-        notes.guard = ParseCodeNote(content, address, targets);
+        notes.guard = ParseCodeNote(file, content, address, targets);
       } else if (name == "marchkit" && type == kVariantNote &&
                  notes.variants.size() < kMostVariants) {
-        if (const auto note = ParseCodeNote(content, address, targets))
+        if (const auto note = ParseCodeNote(file, content, address, targets))
           notes.variants.push_back(*note);
+      } else if (name == "marchkit" && type == kHostNote) {
+        notes.has_host_symbols = true;
+      } else if (name == "GNU" && type == NT_GNU_ABI_TAG) {
+        ParseAbiNote(file.Read(content), notes);
       } else if (name == "GNU" && type == kGnuPropertyNote) {
         notes.level = std::max(notes.level, ParseLevel(content));
       }

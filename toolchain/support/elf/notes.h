@@ -1,4 +1,4 @@
-// The ELF notes in which a file says what CPU it needs.
+// The ELF notes in which a file says what it needs of the CPU, the kernel and its host.
 
 #ifndef MARCHKIT_TOOLCHAIN_SUPPORT_ELF_NOTES_H_
 #define MARCHKIT_TOOLCHAIN_SUPPORT_ELF_NOTES_H_
@@ -27,6 +27,11 @@ struct Notes {
   std::vector<CodeNote> variants;  // In order of address.
   // From the GNU property "x86 ISA needed": 1 for x86-64 to 4 for x86-64-v4.
   int level = 1;
+  // From the ABI note: the system, which is 0 for Linux, and the oldest kernel. Empty without one.
+  uint32_t system = 0;
+  std::vector<int> kernel;
+  // Whether the link made sure that the file's host is meant to define its undefined symbols.
+  bool has_host_symbols = false;
 
   // Returns the variant that holds all of some code, or null.
   const CodeNote* VariantOf(uint64_t address, uint64_t size) const;

@@ -84,11 +84,14 @@ Kind KindOf(const ZydisDecodedInstruction& decoded) {
       return Kind::kCall;
     case ZYDIS_MNEMONIC_JMP:
       return Kind::kJump;
+    case ZYDIS_MNEMONIC_LEA:
+      return Kind::kAddress;
     case ZYDIS_MNEMONIC_RET:
+      return Kind::kReturn;
     case ZYDIS_MNEMONIC_HLT:
     case ZYDIS_MNEMONIC_UD1:
     case ZYDIS_MNEMONIC_UD2:
-      return Kind::kStop;
+      return Kind::kTrap;
     case ZYDIS_MNEMONIC_CPUID:
       return Kind::kCpuid;
     case ZYDIS_MNEMONIC_LDMXCSR:
@@ -130,7 +133,12 @@ std::optional<Instruction> Decode(Bytes bytes, uint64_t address) {
   ZydisDecodedInstruction decoded;
   if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&tables.decoder, nullptr, bytes.data(),
                                                 bytes.size(), &decoded))) {
-    return std::nullopt;
+    // Zydis lacks VIA's later instructions, which OpenSSL holds.
+    const bool is_padlock = bytes.size() >= 4 && (bytes.starts_with("\xf3\x0f\xa6") ||
+                                                  bytes.starts_with("\xf3\x0f\xa7"));
+    return is_padlock
+               ? std::optional<Instruction>({.length = 4, .needs = ExtensionsNamed("padlock")})
+               : std::nullopt;
   }
   Instruction instruction = {
       .length = decoded.length, .kind = KindOf(decoded), .needs = Needs(tables, decoded)};
@@ -143,6 +151,8 @@ std::optional<Instruction> Decode(Bytes bytes, uint64_t address) {
   }
   if (raw.disp.size == 32 && raw.modrm.mod == 0 && raw.modrm.rm == 5) {
     instruction.memory = next + raw.disp.value;
+  } else if (raw.disp.size == 32) {
+    instruction.displacement = raw.disp.value;
   }
   return instruction;
 }

@@ -18,7 +18,9 @@ enum class Kind : uint8_t {
   kCall,
   kJump,
   kBranch,  // A conditional jump.
-  kStop,    // A return or a trap.
+  kReturn,
+  kTrap,
+  kAddress,  // LEA.
   kCpuid,
   kLoadMxcsr,
   kPortAccess,  // No program has these, so the bytes are probably data.
@@ -33,6 +35,13 @@ struct Instruction {
   // The address in a RIP-relative operand; otherwise 0.
   uint64_t memory = 0;
   uint64_t immediate = 0;
+  // Of any other memory operand. It is an address only in a program that is loaded at a fixed one.
+  uint64_t displacement = 0;
+
+  bool stops() const { return kind == Kind::kReturn || kind == Kind::kTrap; }
+  bool goes_on() const { return !stops() && kind != Kind::kJump; }
+  // As a switch does. A jump through a variable is a call.
+  bool jumps_anywhere() const { return kind == Kind::kJump && target == 0 && memory == 0; }
 };
 
 // Decodes the start of `bytes`, which are at `address`.

@@ -18,6 +18,7 @@ struct Mark {
   std::string_view name;
   bool is_local = false;
   bool is_data = false;
+  bool has_handlers = false;
 };
 
 // Returns the executable parts of the file, in order, each as one nameless function.
@@ -53,8 +54,17 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
   }
   if (file.type != ET_REL) {
     for (const Extent& extent : UnwindExtents(file)) {
-      marks.push_back({.address = extent.address, .size = extent.size, .name = {}});
+      marks.push_back({.address = extent.address,
+                       .size = extent.size,
+                       .name = {},
+                       .has_handlers = extent.has_handlers});
     }
+  }
+  // An object's unwinding information means nothing until it is relocated.
+  if (file.type == ET_REL && std::ranges::any_of(file.sections, [](const Section& section) {
+        return section.name.starts_with(".gcc_except_table");
+      })) {
+    for (Mark& mark : marks) mark.has_handlers = true;
   }
   std::ranges::sort(marks, {}, [](const Mark& mark) {
     return std::tuple(mark.address, mark.name.empty(), mark.size == 0, mark.is_local, mark.name);
@@ -63,6 +73,7 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
   for (const Mark& mark : marks) {
     if (merged.empty() || merged.back().address != mark.address) merged.push_back(mark);
     if (merged.back().size == 0) merged.back().size = mark.size;
+    merged.back().has_handlers |= mark.has_handlers;
   }
   return merged;
 }
@@ -77,8 +88,8 @@ uint64_t GuessFunctions(const Function& gap, std::vector<Function>& functions) {
   const size_t known = functions.size();
   size_t start = 0;
   size_t offset = 0;
-  Kind last = Kind::kStop;
-  const auto ended = [&] { return last == Kind::kStop || last == Kind::kJump; };
+  Instruction last = {.kind = Kind::kReturn, .needs = {}};
+  const auto ended = [&] { return !last.goes_on(); };
   while (offset < gap.code.size()) {
     if (gap.code[offset] == '\0' && ended()) {
       ++offset;  // Some linkers pad with zeros.
@@ -91,12 +102,12 @@ uint64_t GuessFunctions(const Function& gap, std::vector<Function>& functions) {
     if (next->kind == Kind::kPadding) continue;
     if (functions.size() == known || (ended() && gap.name.empty() && address % 16 == 0)) {
       start = address - gap.address;
-      functions.push_back({gap.name, address, {}});
+      functions.push_back({gap.name, address, {}, Bounds::kGuessed});
     }
     functions.back().code = gap.code.substr(start, offset - start);
-    last = next->kind;
+    last = *next;
   }
-  if (offset == gap.code.size() && (ended() || last == Kind::kCall)) return 0;
+  if (offset == gap.code.size() && (ended() || last.kind == Kind::kCall)) return 0;
   while (functions.size() > known &&
          functions.back().address - gap.address + functions.back().code.size() + kConvincing >
              offset) {
@@ -117,7 +128,12 @@ void MapRegion(const Function& region, std::span<const Mark> marks, CodeMap& map
   };
   const auto take_gap = [&](uint64_t end) {
     const Function gap = take(label.name, end);
-    map.unexamined_bytes += label.is_data ? gap.code.size() : GuessFunctions(gap, map.functions);
+    if (const uint64_t left =
+            label.is_data ? gap.code.size() : GuessFunctions(gap, map.functions)) {
+      const uint64_t skipped = gap.code.size() - left;
+      map.functions.push_back(
+          {gap.name, gap.address + skipped, gap.code.substr(skipped), Bounds::kUnknown});
+    }
     label = {};
   };
   for (const Mark& mark : marks) {
@@ -129,6 +145,7 @@ void MapRegion(const Function& region, std::span<const Mark> marks, CodeMap& map
       if (end > done) take_gap(end);
     } else if (end > done) {
       map.functions.push_back(take(mark.name, end));
+      map.functions.back().has_handlers = mark.has_handlers;
     }
   }
   take_gap(region.code.size());
@@ -140,7 +157,7 @@ const Function* CodeMap::Find(uint64_t address) const {
   auto after = std::ranges::upper_bound(functions, address, {}, &Function::address);
   if (after == functions.begin()) return nullptr;
   --after;
-  return address - after->address < after->code.size() ? &*after : nullptr;
+  return after->Holds(address) ? &*after : nullptr;
 }
 
 StatusOr<CodeMap> MapCode(const ElfFile& file, const Dynamic& dynamic) {

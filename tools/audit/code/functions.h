@@ -2,7 +2,7 @@
 //
 // Code sections also hold data, which would decode to instructions that never
 // run. So the bounds come from symbols and unwinding information. What lies
-// between them counts as code only if all of it reads as code.
+// between them is divided too if all of it reads as code.
 
 #ifndef MARCHKIT_TOOLS_AUDIT_CODE_FUNCTIONS_H_
 #define MARCHKIT_TOOLS_AUDIT_CODE_FUNCTIONS_H_
@@ -17,16 +17,25 @@
 
 namespace marchkit::audit {
 
+enum class Bounds : uint8_t {
+  kStated,   // By a symbol or by unwinding information.
+  kGuessed,  // It reads as code.
+  kUnknown,  // It does not. Only what other code leads to is code.
+};
+
 struct Function {
   std::string_view name;  // Empty if no symbol names it.
   uint64_t address = 0;
   Bytes code;
+  Bounds bounds = Bounds::kStated;
+  bool has_handlers = false;
+
+  bool Holds(uint64_t place) const { return place - address < code.size(); }
 };
 
 struct CodeMap {
   std::vector<Function> functions;  // In order of address; they do not overlap.
   uint64_t total_bytes = 0;
-  uint64_t unexamined_bytes = 0;  // Neither functions nor padding.
 
   // Returns the function that holds an address, or null.
   const Function* Find(uint64_t address) const;

@@ -28,9 +28,9 @@ std::vector<uint64_t> Initialisers(const ElfFile& file, const Dynamic& dynamic) 
     arrays.push_back({section->address, section->bytes.size()});
   }
   std::vector<uint64_t> functions = {dynamic.Value(DT_INIT)};
-  for (const auto& [address, size] : arrays) {
-    for (uint64_t i = 0; i < std::min(size / 8, kMostInitialisers); ++i) {
-      functions.push_back(PointerAt(file, dynamic, address + 8 * i));
+  for (const Extent& array : arrays) {
+    for (uint64_t i = 0; i < std::min(array.size / 8, kMostInitialisers); ++i) {
+      functions.push_back(PointerAt(file, dynamic, array.address + 8 * i));
     }
   }
   return functions;
@@ -65,7 +65,7 @@ class Walker {
         return false;
       }
       // A call on only some paths may be one that never returns.
-      if (kind == Kind::kStop || (kind == Kind::kCall && !certain)) break;
+      if (instruction->stops() || (kind == Kind::kCall && !certain)) break;
       const auto go_to = [&](uint64_t next) {
         if (seen.insert(next).second) pending.insert(next);
       };

@@ -14,8 +14,8 @@ struct ZSTD_DCtx_s;
 
 namespace marchkit::audit {
 
-// Each result is valid until the next call. The error is DataLoss if the data does not give exactly
-// `size` bytes, and ResourceExhausted if that is more than is left of the budget, or of memory.
+// Each result is valid until the next call. The error is kDamaged if the data does not give exactly
+// `size` bytes, and kTooLarge if that is more than is left of the budget, or of memory.
 class Unpacker {
  public:
   // `budget` is the most that all calls together may produce.
@@ -29,9 +29,10 @@ class Unpacker {
   StatusOr<Bytes> Deflate(Bytes packed, uint64_t size);
   StatusOr<Bytes> Zlib(Bytes& packed, uint64_t size);
 
- private:
+  // Gives memory for the caller to fill.
   StatusOr<char*> Reserve(uint64_t size);
 
+ private:
   const uint64_t budget_;
   uint64_t left_;
   std::shared_ptr<void> buffer_;

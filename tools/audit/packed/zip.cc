@@ -1,11 +1,14 @@
 #include "tools/audit/packed/zip.h"
 
+#include <sys/stat.h>
+
 #include <algorithm>
 #include <initializer_list>
 #include <optional>
 
 #include "toolchain/support/status.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/packed/limits.h"
 
 namespace marchkit::audit {
 namespace {
@@ -21,9 +24,6 @@ constexpr size_t kLongestComment = 0xffff;
 
 constexpr uint16_t kStored = 0;
 constexpr uint16_t kDeflated = 8;
-
-constexpr uint64_t kMostEntries = 1'000'000;
-constexpr uint64_t kLargestFile = uint64_t{8} << 30;
 
 Status DamagedZip(std::string_view what) {
   return Status(Fault::kDamaged,
@@ -80,7 +80,8 @@ std::optional<ZipEntry> ReadEntry(Bytes bytes, Cursor& in) {
   uint64_t packed_size = in.U32();
   entry.size = in.U32();
   const uint16_t name_size = in.U16(), extra_size = in.U16(), comment_size = in.U16();
-  in.Take(8);  // The disk and the attributes.
+  in.Take(6);  // The disk, and the attributes for other systems.
+  entry.is_link = S_ISLNK(in.U16());
   uint64_t offset = in.U32();
   entry.name = in.Take(name_size);
   Widen(in.Take(extra_size), {&entry.size, &packed_size, &offset});
@@ -102,24 +103,19 @@ std::optional<ZipEntry> ReadEntry(Bytes bytes, Cursor& in) {
 StatusOr<std::vector<ZipEntry>> ParseZip(Bytes bytes) {
   const std::optional<Directory> directory = FindDirectory(bytes);
   if (!directory) return DamagedZip("its directory cannot be found");
-  const auto too_large = [](std::string_view limit) {
-    return Status(Fault::kTooLarge,
-                  Cat("a zip archive with more than ", limit, ". Unpack it, and audit the folder"));
-  };
-  if (directory->count > kMostEntries) return too_large("1,000,000 files");
+  if (directory->count > kMostEntries) return TooLarge("1,000,000 files");
 
   std::vector<ZipEntry> entries;
-  uint64_t packed = 0, unpacked = 0;
+  uint64_t packed = 0;
+  Tally tally;
   Cursor in(bytes, directory->offset);
   for (uint64_t i = 1; i <= directory->count; ++i) {
     const std::optional<ZipEntry> entry = ReadEntry(bytes, in);
     if (!entry) return DamagedZip(Cat("its entry ", i, " cannot be read"));
     packed += entry->packed.size();
     if (packed > bytes.size()) return DamagedZip("its files overlap");
-    if (entry->size > kLargestFile) return too_large("8 GiB in one file");
-    unpacked += entry->size;
-    if (unpacked > kLargestZip) return too_large("32 GiB in it");
-    if (!entry->name.ends_with('/')) entries.push_back(*entry);
+    if (Status status = tally.Add(entry->name.size(), entry->size); !status.ok()) return status;
+    entries.push_back(*entry);
   }
   // Other readers go by the directory's size, and would find files that this has not seen.
   if (in.Take(4) == kCentralHeader) return DamagedZip("it has more entries than it counts");

@@ -13,9 +13,6 @@
 
 namespace marchkit::audit {
 
-// The most that an archive may unpack to.
-inline constexpr uint64_t kLargestZip = uint64_t{32} << 30;
-
 struct ZipEntry {
   std::string_view name;
   Bytes packed;
@@ -23,9 +20,10 @@ struct ZipEntry {
   uint32_t crc = 0;
   uint16_t method = 0;
   bool encrypted = false;
+  bool is_link = false;  // If so, its content is the target.
 };
 
-// Returns the files, without the folders. The views point into `bytes`.
+// A folder's name ends in a slash. The views point into `bytes`.
 StatusOr<std::vector<ZipEntry>> ParseZip(Bytes bytes);
 
 // Returns a file's content, if it has the recorded checksum.

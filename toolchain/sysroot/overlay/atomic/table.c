@@ -33,14 +33,17 @@ enum { kBeingCopied = 1 };
 
 __attribute__((used)) static Slot slot __asm__("marchkit_atomic_slot");
 
-// The note holds the distance to the slot, which needs no relocation.
+// The note holds the distances to the slot and to the ELF header, which need no relocation.
 __asm__(
     ".pushsection .note.marchkit-atomic, \"a\", %note\n"
     ".balign 4\n"
-    ".long 16, 4, 1\n"
+    ".long 16, 8, 1\n"
     ".asciz \"" NOTE_NAME
     "\"\n"
     ".long marchkit_atomic_slot - .\n"
+    ".weak __ehdr_start\n"
+    ".hidden __ehdr_start\n"
+    ".long __ehdr_start - .\n"
     ".popsection");
 
 // Held around the table's lock of the same index. They keep Leave from taking the table away from
@@ -61,14 +64,31 @@ static void Release(Table* table) {
 
 static size_t RoundUp(size_t size, size_t alignment) { return (size + alignment - 1) & -alignment; }
 
-static Slot* FindSlot(char* notes, size_t size, size_t alignment) {
+// Returns how far a tool such as patchelf has moved a note. Displacement in
+// toolchain/support/elf/notes.cc has the reasoning.
+static uintptr_t Displacement(const struct dl_phdr_info* module, const int32_t* to_header) {
+  const uintptr_t header = (uintptr_t)to_header + *to_header - module->dlpi_addr;
+  uintptr_t lowest = UINTPTR_MAX;
+  for (size_t i = 0; i < module->dlpi_phnum; ++i) {
+    const Elf64_Phdr* segment = &module->dlpi_phdr[i];
+    const uintptr_t start = segment->p_vaddr - segment->p_offset;
+    if (segment->p_type == PT_LOAD && start < lowest) lowest = start;
+  }
+  if (header == lowest || header == 0) return 0;
+  return header - (module->dlpi_addr != 0 ? lowest : RoundUp(lowest, 0x10000));
+}
+
+static Slot* FindSlot(const struct dl_phdr_info* module, char* notes, size_t size,
+                      size_t alignment) {
   for (size_t at = 0; at + sizeof(Elf64_Nhdr) <= size;) {
     const Elf64_Nhdr* note = (const Elf64_Nhdr*)(notes + at);
     const size_t content = RoundUp(at + sizeof(*note) + note->n_namesz, alignment);
     at = RoundUp(content + note->n_descsz, alignment);
     if (at <= size && note->n_type == kNoteType && note->n_namesz == sizeof(NOTE_NAME) &&
         memcmp(note + 1, NOTE_NAME, sizeof(NOTE_NAME)) == 0) {
-      return (Slot*)(notes + content + *(const int32_t*)(notes + content));
+      const int32_t* distances = (const int32_t*)(notes + content);
+      const uintptr_t moved = note->n_descsz >= 8 ? Displacement(module, distances + 1) : 0;
+      return (Slot*)(notes + content + distances[0] - moved);
     }
   }
   return NULL;
@@ -89,7 +109,7 @@ static int CopyFromModule(struct dl_phdr_info* module, size_t size, void* result
     if (segment->p_type != PT_NOTE) continue;
     // NOLINTNEXTLINE(performance-no-int-to-ptr)
     char* notes = (char*)(module->dlpi_addr + segment->p_vaddr);
-    Slot* other = FindSlot(notes, segment->p_memsz, segment->p_align == 8 ? 8 : 4);
+    Slot* other = FindSlot(module, notes, segment->p_memsz, segment->p_align == 8 ? 8 : 4);
     if (other != NULL) return (*(Table**)result = Copy(other)) != NULL;
   }
   return 0;

@@ -58,7 +58,11 @@ __asm__(
     ".balign 4\n"
     "2:.long .Lwide_begin - ., .Lwide_end - .\n"
     ".asciz \"x86-64+cx16\", \"cx16\"\n"
-    "3:.balign 4\n"
+    ".balign 4\n"
+    ".weak __ehdr_start\n"
+    ".hidden __ehdr_start\n"
+    ".long __ehdr_start - .\n"
+    "3:\n"
     ".popsection");
 
 static Wide VectorLoad(const Wide* object) {

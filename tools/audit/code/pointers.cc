@@ -1,0 +1,102 @@
+#include "tools/audit/code/pointers.h"
+
+#include <algorithm>
+
+namespace marchkit::audit {
+namespace {
+
+// Newer than glibc 2.17's <elf.h>.
+constexpr uint64_t kRelrSize = 35;
+constexpr uint64_t kRelr = 36;
+
+}  // namespace
+
+Pointers::Pointers(const ElfFile& file, const Dynamic& dynamic) : file_(file) {
+  for (const auto& [slot, addend, type, index] : dynamic.relocations) {
+    const bool in_got = type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT;
+    if (type == R_X86_64_RELATIVE || type == R_X86_64_IRELATIVE) {
+      pointers_.push_back({slot, addend, type == R_X86_64_IRELATIVE});
+    } else if ((in_got || type == R_X86_64_64) && index < dynamic.symbols.size()) {
+      const Symbol& symbol = dynamic.symbols[index];
+      pointers_.push_back(
+          {slot, (symbol.defined() ? symbol.address : AddressOfImport(index)) + addend, in_got});
+    }
+  }
+  if (dynamic.Has(kRelr))
+    ReadPacked(file.At(dynamic.Value(kRelr)).substr(0, dynamic.Value(kRelrSize)));
+  if (file.type == ET_EXEC) FindAbsolute();
+  std::ranges::stable_sort(pointers_, {}, &Pointer::slot);
+  pointers_.erase(std::ranges::unique(pointers_, {}, &Pointer::slot).begin(), pointers_.end());
+}
+
+// An even word is a slot. An odd one has a bit for each of the 63 slots that come next.
+void Pointers::ReadPacked(Bytes table) {
+  const auto add = [&](uint64_t slot) {
+    pointers_.push_back({slot, file_.Read(file_.At(slot)).Word()});
+  };
+  uint64_t next = 0;
+  for (Cursor in(table); in.more() && pointers_.size() < file_.size / 8;) {
+    const uint64_t word = in.Word();
+    if (word % 2 == 0) {
+      add(word);
+      next = word + 8;
+      continue;
+    }
+    for (int bit = 1; bit < 64; ++bit, next += 8) {
+      if ((word >> bit & 1) != 0) add(next);
+    }
+  }
+}
+
+void Pointers::FindAbsolute() {
+  lowest_ = kImports;
+  for (const Segment& segment : file_.segments) {
+    if (segment.type != PT_LOAD) continue;
+    lowest_ = std::min(lowest_, segment.address);
+    highest_ = std::max(highest_, segment.address + segment.memory_size);
+  }
+  uint64_t left = file_.size;  // The parts may overlap.
+  const auto search = [&](uint64_t address, Bytes bytes) {
+    if (bytes.size() > left) return;
+    left -= bytes.size();
+    for (Cursor in(bytes, -address % 8); in.more();) {
+      const uint64_t slot = address + in.offset();
+      if (const uint64_t word = in.Word(); IsAbsolute(word)) pointers_.push_back({slot, word});
+    }
+  };
+  for (const Section& section : file_.sections) {
+    const bool is_data = (section.flags & (SHF_ALLOC | SHF_EXECINSTR)) == SHF_ALLOC;
+    if (is_data && section.type != SHT_DYNSYM && section.type != SHT_RELA)
+      search(section.address, section.bytes);
+  }
+  for (const Segment& segment : file_.segments) {
+    if (segment.type == PT_LOAD && file_.sections.empty()) search(segment.address, segment.bytes);
+  }
+}
+
+std::span<const Pointer> Pointers::Within(uint64_t address, uint64_t size) const {
+  const auto first = std::ranges::lower_bound(pointers_, address, {}, &Pointer::slot);
+  return {first, std::find_if(first, pointers_.end(), [&](const Pointer& pointer) {
+            return pointer.slot - address >= size;
+          })};
+}
+
+uint64_t Pointers::At(uint64_t slot) const {
+  const std::span<const Pointer> found = Within(slot, 1);
+  return found.empty() ? 0 : found[0].target;
+}
+
+uint64_t Pointers::Callee(uint64_t target) const {
+  const Bytes stub = file_.At(target);
+  Bytes rest = stub;
+  if (rest.starts_with("\xf3\x0f\x1e\xfa")) rest.remove_prefix(4);  // endbr64
+  if (rest.starts_with("\x41\xbb"))
+    rest.remove_prefix(std::min<size_t>(6, rest.size()));  // mold's mov $n, %r11d
+  if (rest.starts_with("\xf2")) rest.remove_prefix(1);     // bnd
+  if (!rest.starts_with("\xff\x25")) return target;        // jmp *slot(%rip)
+  const uint64_t next = target + (stub.size() - rest.size()) + 6;
+  const std::span<const Pointer> found = Within(next + Cursor(rest, 2).Signed(4), 1);
+  return !found.empty() && found[0].in_got ? found[0].target : target;
+}
+
+}  // namespace marchkit::audit

@@ -1,0 +1,62 @@
+// Traces the functions that the CPU's answers reach, and any others that are asked for.
+
+#ifndef MARCHKIT_TOOLS_AUDIT_DISPATCH_PLANS_H_
+#define MARCHKIT_TOOLS_AUDIT_DISPATCH_PLANS_H_
+
+#include <cstdint>
+#include <set>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "tools/audit/dispatch/knowledge.h"
+#include "tools/audit/dispatch/program.h"
+#include "tools/audit/dispatch/trace.h"
+
+namespace marchkit::audit {
+
+bool HasIfunc(const ElfFile& file, const Dynamic& dynamic);
+
+// Whether a file asks the CPU at all: by CPUID, through an IFUNC, or through another library.
+bool AsksCpu(const ElfFile& file, const Dynamic& dynamic, const Scans& scans);
+
+class Plans {
+ public:
+  explicit Plans(const Program& program);
+
+  // Returns null for a function that is not traced. Then nothing in it counts as guarded.
+  const Plan* Of(Node node) const;
+
+  // Returns whether any of them had still to be traced.
+  bool Include(const std::vector<Node>& functions);
+
+  // Takes their arguments for answers, of the least strength. Returns whether that is news.
+  bool TrustArguments(const std::vector<Node>& functions);
+
+  // Takes a node for one that is chosen by the CPU. Returns whether that is news.
+  bool TrustOption(Node node) {
+    return choosers_[node] == Guard::kNone &&
+           std::exchange(choosers_[node], Guard::kPointer) == Guard::kNone;
+  }
+
+  // Says whether an IFUNC may return a node, or a table holds it beside a function that checks the
+  // CPU.
+  Guard ChooserOf(Node node) const { return choosers_[node]; }
+
+ private:
+  void FindChoosers();
+  // Traces the functions with news of at least that strength. Returns whether there were any.
+  bool Settle(Strength least);
+
+  const Program& program_;
+  Knowledge knowledge_;
+  std::set<Node> resolvers_;
+  std::set<Node> owed_;          // Those that were stale, and were left so.
+  std::vector<Guard> choosers_;  // For each node.
+  std::unordered_map<Node, Plan> plans_;
+  int64_t budget_;
+};
+
+}  // namespace marchkit::audit
+
+#endif  // MARCHKIT_TOOLS_AUDIT_DISPATCH_PLANS_H_
