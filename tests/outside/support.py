@@ -1,4 +1,4 @@
-"""What the outside suites share. run.sh sets the variables."""
+"""What the outside suites share. run.sh sets TOOLCHAIN and EMULATE; run_audit.sh does not."""
 
 import os
 import re
@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 HERE = Path(__file__).parent
-TOOLCHAIN = Path(os.environ["TOOLCHAIN"])
-EMULATE = os.environ["EMULATE"]
+TOOLCHAIN = Path(os.environ.get("TOOLCHAIN", ""))
+EMULATE = os.environ.get("EMULATE", "")
 SCRATCH = Path(os.environ["TEST_TMPDIR"])
 
 
