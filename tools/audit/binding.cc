@@ -150,16 +150,19 @@ class Binder {
     } else if (IsMusl(name)) {
       refusals.Add({Kind::kLoader, "musl", "It is linked against musl, not glibc.",
                     ~systems_->Promising(name)});
+    } else if (name == "libc.so.6" && !linking.skips_default_folders) {
+      refusals.Add({Kind::kLoader, "glibc", "It is linked against glibc, not musl.",
+                    ~systems_->Promising(name)});
     } else if (name == linking.interpreter) {
       refusals.Add(
           {Kind::kLoader, name,
-           Cat("Its interpreter is ", name, "; glibc's is ", linking.platform->loader, "."),
+           Cat("Its interpreter is ", name, "; glibc has it at ", linking.platform->loader, "."),
            name == linking.platform->loader ? ~WithGlibc() : ~AbiSet()});
     } else if (!IsProvided(limits_, name)) {
       refusals.Add({Kind::kLibrary, name, "", ~systems_->Promising(name)});
       if (!linking.skips_default_folders || library.of_host) return;
       refusals.Add({Kind::kLoader, "the default folders",
-                    "It is linked with -z nodefaultlib, so the system's libraries are not found.",
+                    "It is linked with -z nodefaultlib, so system libraries are not found.",
                     WithGlibc()});
     }
   }

@@ -104,7 +104,7 @@ void AddSearchPath(const Linking& linking, std::vector<Warning>& warnings) {
   strays.resize(std::min<size_t>(strays.size(), 3));
   warnings.push_back({"search-path", Cat("Its ", linking.runpath ? "RUNPATH" : "RPATH",
                                          " makes the loader look in ", Join(strays, " and "),
-                                         ", where anyone may have put a library on the user's "
+                                         ", where anyone may have put a library on the target "
                                          "machine. Keep only entries that start with $ORIGIN.")});
 }
 
@@ -133,11 +133,12 @@ std::vector<Warning> LoadingHazards(Bytes bytes, const ElfFile& file, const Link
 
 std::vector<Warning> ProgramHazards(const ElfFile& file) {
   if (file.FindSegment(PT_INTERP) != nullptr || !HoldsNameService(file)) return {};
-  return {{"static-name-service",
-           "It is fully static and holds glibc's name service (NSS), which getpwuid, getgrnam, "
-           "getaddrinfo, glob and the like use. A look-up loads the running system's NSS "
-           "libraries, and can crash unless that has the same glibc. Link without -static, or "
-           "make sure that it looks up no user, group or host."}};
+  return {
+      {"static-name-service",
+       "It is fully static and holds the name service of glibc (NSS), which getpwuid, getgrnam, "
+       "getaddrinfo, glob and the like use. A look-up loads the installed NSS "
+       "libraries, and can crash unless they are of the same glibc. Link without -static, or "
+       "make sure that it looks up no user, group or host."}};
 }
 
 std::vector<Warning> LibraryHazards(const ElfFile& file, const Dynamic& dynamic,

@@ -17,7 +17,8 @@ def _audited_files(ctx, target):
 def _underlinked(target):
     """Returns the shared library that cc_library makes beside its archive, which names no dependency."""
     files = target[DefaultInfo].files.to_list()
-    stems = [file.basename.removesuffix("." + file.extension).removesuffix(".pic") for file in files if file.extension in ["a", "lo"]]
+    archives = [file for file in files if file.extension in ["a", "lo"]]
+    stems = [file.basename.removesuffix("." + file.extension).removesuffix(".pic") for file in archives]
     return [file for file in files if not file.is_source and file.basename.removesuffix(".so") in stems]
 
 def _portability_test_impl(ctx):
@@ -25,7 +26,8 @@ def _portability_test_impl(ctx):
     sysroot = ctx.attr._sysroot[SysrootInfo]
 
     # An archive that is built with the polyfills leaves them for its link.
-    if ctx.attr._polyfills[config_common.FeatureFlagInfo].value == "1" and any([file.extension in ["a", "lo", "o"] for file in files]):
+    has_objects = any([file.extension in ["a", "lo", "o"] for file in files])
+    if has_objects and ctx.attr._polyfills[config_common.FeatureFlagInfo].value == "1":
         files += [file for file in ctx.files._link_files if file.basename == "libmarchkit_polyfills.a"]
     command = [ctx.executable._marchkit.short_path, "audit", "--abi=" + (ctx.attr.abi or sysroot.system.abi)]
     cpu = ctx.attr.cpu or cpu_limit(ctx.attr._cpu[CpuInfo])

@@ -51,13 +51,13 @@ void AddRelocations(const ElfFile& file, const Dynamic& dynamic, Requirements& a
     if (!dynamic.Has(tag)) continue;
     all.push_back({std::string(name),
                    Cat("Its relocations are packed as ", name,
-                       ", which Linux's loaders skip. Link without that packing."),
+                       ", which loaders on Linux skip. Link without that packing."),
                    ~AbiSet()});
   }
   if (IsX8664(file) && dynamic.Value(DT_RELSZ) != 0) {
     all.push_back(
         {"DT_REL",
-         "Its relocations have no addends, so glibc's loader skips them. Link without -z rel.",
+         "Its relocations have no addends, so the loader of glibc skips them. Link without -z rel.",
          WithGlibc()});
   }
   std::map<int, uint32_t> types;
@@ -97,7 +97,7 @@ void AddHeaders(const ElfFile& file, Requirements& all) {
   if (first > 0) {
     all.push_back({Cat("OS ABI ", file.os_abi, ".", file.abi_version),
                    Cat("Its header names the OS ABI ", file.os_abi, ", version ", file.abi_version,
-                       first == kNever ? ", which is not Linux's."
+                       first == kNever ? ", which is not that of Linux."
                                        : Cat(", which needs glibc 2.", first, ".")),
                    WithGlibc(0, first)});
   }
@@ -113,10 +113,11 @@ void AddAlignment(const ElfFile& file, bool is_program, Requirements& all) {
     if (distance % 4096 != 0) first = kNever;
   }
   if (first == 0) return;
-  all.push_back({"aligned segments",
-                 "A segment's address and its place in the file are not aligned alike, as happens "
-                 "when a file is stripped after patchelf. Strip it first.",
-                 first == kNever ? ~AbiSet() : WithGlibc(0, first)});
+  all.push_back(
+      {"aligned segments",
+       "The address of a segment and its place in the file are not aligned alike, as happens "
+       "when a file is stripped after patchelf. Strip it first.",
+       first == kNever ? ~AbiSet() : WithGlibc(0, first)});
 }
 
 void AddKernel(const Notes& notes, Requirements& all) {

@@ -36,7 +36,7 @@ TEST_F(Abi, OpensWithTheAnswer) {
   Build("hello", "#include <stdio.h>\nint main(void) { puts(\"hello\"); }");
   EXPECT_THAT(
       Audit("--abi=baseline hello").out,
-      testing::StartsWith("Systems: glibc 2.2.5 or later; within baseline and manylinux_2_5.\n"
+      testing::StartsWith("Systems: glibc 2.2.5 or later; within baseline and manylinux_2_12.\n"
                           "  Oldest distributions: almalinux-8, amazonlinux-2, centos-7, debian-8, "
                           "fedora-40, opensuse-15.5, rhubi-7, rockylinux-8, ubuntu-14.04\n"
                           "CPUs: any x86-64.\n"

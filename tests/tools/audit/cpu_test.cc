@@ -113,7 +113,7 @@ TEST_F(Cpu, NamesFunctionsInEveryKindOfFile) {
   for (const std::string file : {"wide.o", "a.so", "thin.a", "bsd.a", "gnu.a"}) {
     const Result result = Audit("--cpu=ivybridge " + file);
     EXPECT_THAT(result, Exits(1, "avx2 [FAILS] in 1 function:\n    image::Blur(int)"));
-    EXPECT_THAT(result, Exits(1, "CPUs: x86-64-v3, haswell, bdver4, znver1, and later ones."));
+    EXPECT_THAT(result, Exits(1, "CPUs: x86-64-v3, haswell, bdver4, znver1, and later ones"));
   }
   EXPECT_THAT(Audit("gnu.a"), Exits(0, "Blur(int) in a_rather_long_member_name.o"));
 }
@@ -157,8 +157,9 @@ TEST_F(Cpu, NamesTheLaterCpusThatLackAFeature) {
 
 TEST_F(Cpu, ReadsTheNotesThatPatchelfHasMoved) {
   const std::string patch = R"(
-      $TEST_SRCDIR/marchkit_patchelf/bin/patchelf --set-rpath "/opt/$(seq -s _ 2000)" --add-needed libm.so.6 moved)";
-  for (const std::string file : {"core/libmarchkit.so", "tests/toolchain/runtime/guarded_haswell"}) {
+      $TEST_SRCDIR/marchkit_patchelf/bin/patchelf --set-rpath /opt/$(seq -s _ 2000) --add-needed libm.so.6 moved)";
+  for (const std::string file :
+       {"core/libmarchkit.so", "tests/toolchain/runtime/guarded_haswell"}) {
     Do("install $TEST_SRCDIR/marchkit/" + file + " moved");
     const nlohmann::json before = Json("moved")["files"][0];
     Do(patch);

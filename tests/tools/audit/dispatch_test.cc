@@ -65,6 +65,8 @@ constexpr Case kCases[] = {
     {"WideFallbackByIfunc", nullptr,
      R"(static void* Resolve(void) { return HasAvx() ? Wide : AlsoWide; }
         int f(int) __attribute__((ifunc("Resolve"))); int main() { return f(0); })"},
+    {"WideFallbackInATable", nullptr, R"(int (*table[])(int) = {AlsoWide, Wide};
+        int main() { return table[HasAvx()](0); })"},
     {"Callback", nullptr, R"(int (*volatile callback)(int);
         int main() { callback = AlsoWide; HasAvx() ? Wide(input) : Plain(input); return callback(0); })"},
 };
@@ -114,11 +116,13 @@ TEST_F(Library, ThatIsBuiltForANewCpuNeedsItWhateverCpuidItHolds) {
 }
 
 TEST_F(Library, MayHoldUndecodedCodeBehindACheck) {
-  Build("a.so", kParts + std::string(R"(APART static int New(int x) { asm volatile("cmpbexadd %eax, %ecx, (%rdx)"); return x;
-}
-int sum(int x) { return HasAvx() ? New(x) : Plain(x); })"), "-shared -s");
-  EXPECT_THAT(Audit("--cpu=nehalem a.so"), Exits(1, "not checked for code that could not be decoded"));
-EXPECT_THAT(Audit("--cpu=nehalem --trust-dispatch a.so"), Exits(0, "PASS"));
+  Build("a.so", kParts + std::string(R"c(
+      APART static int New(int x) { asm volatile("cmpbexadd %eax, %ecx, (%rdx)"); return x; }
+      int sum(int x) { return HasAvx() ? New(x) : Plain(x); })c"),
+        "-shared -s");
+  EXPECT_THAT(Audit("--cpu=nehalem a.so"),
+              Exits(1, "not checked for code that could not be decoded"));
+  EXPECT_THAT(Audit("--cpu=nehalem --trust-dispatch a.so"), Exits(0, "PASS"));
 }
 
 }  // namespace

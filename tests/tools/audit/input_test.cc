@@ -29,7 +29,7 @@ TEST_F(Input, GetsALineThatNamesWhatItIs) {
       {"dangling", "No such file"},
       {"script.so", "a linker script"},
       {"text", "not an ELF file"},
-      {"a.tar.gz", "truncated or damaged"},
+      {"a.tar.gz", "compressed, but damaged or not a tar archive"},
       {"package.a", "an archive with no ELF object"},
       {"self", "a folder with no ELF file"}};
   for (const auto& [name, message] : rows) {

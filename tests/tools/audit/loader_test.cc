@@ -107,15 +107,15 @@ TEST_F(Loader, RefusesALibraryForAnotherSystem) {
 
 TEST_F(Loader, HasToBeWhereTheProgramSays) {
   Build("app", "int main(void) {}", "-Wl,--dynamic-linker=/lib/ld-linux-x86-64.so.2");
-  EXPECT_THAT(Audit("--abi=centos-7 app"), Exits(1, "glibc's is /lib64/ld-linux-x86-64.so.2"));
+  EXPECT_THAT(Audit("--abi=centos-7 app"), Exits(1, "glibc has it at /lib64/ld-linux-x86-64.so.2"));
 }
 
 TEST_F(Loader, ReadsTheKernelInTheAbiNote) {
-  Build(
-      "app",
-      R"(asm(".section .note.ABI-tag, \"a\", @note; .balign 4; .long 4, 16, 1; .asciz \"GNU\"; .long 0, 4, 4, 0; .text");
+  Build("app",
+        R"(asm(".section .note.ABI-tag, \"a\", @note; .balign 4; .long 4, 16, 1;"
+             ".asciz \"GNU\"; .long 0, 4, 4, 0; .text");
                   void _start(void) {})",
-      "-nostdlib -static");
+        "-nostdlib -static");
   EXPECT_THAT(Audit("--abi=centos-7 app"), Exits(1, "needs Linux 4.4"));
   EXPECT_EQ(Audit("--abi=almalinux-8 app").status, 0);
 }

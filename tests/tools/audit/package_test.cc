@@ -66,7 +66,7 @@ TEST_F(Package, ThatIsAWheelIsHeldToItsTag) {
   EXPECT_THAT(AuditWheel("manylinux2014_x86_64.manylinux_2_28_x86_64", "getrandom"),
               Exits(1, "FAIL tag manylinux2014_x86_64: needs getrandom\nPASS tag"));
   EXPECT_THAT(AuditWheel("manylinux_2_28_aarch64", "getrandom"), Exits(1, "needs Linux on x86-64"));
-  EXPECT_THAT(AuditWheel("musllinux_1_2_x86_64", "puts"), Exits(1, "needs libc.so.6"));
+  EXPECT_THAT(AuditWheel("musllinux_1_2_x86_64", "puts"), Exits(1, "needs glibc"));
   EXPECT_THAT(AuditWheel("ManyLinux_2_17_x86_64 (1)", "getrandom"), Exits(1, "needs getrandom"));
   EXPECT_THAT(AuditWheel("manylinux_two_x86_64", "puts"), Exits(2, "is not known"));
 }

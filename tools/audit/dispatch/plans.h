@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <set>
 #include <unordered_map>
-#include <utility>
 #include <vector>
 
 #include "tools/audit/dispatch/knowledge.h"
@@ -35,8 +34,9 @@ class Plans {
 
   // Takes a node for one that is chosen by the CPU. Returns whether that is news.
   bool TrustOption(Node node) {
-    return choosers_[node] == Guard::kNone &&
-           std::exchange(choosers_[node], Guard::kPointer) == Guard::kNone;
+    if (choosers_[node] != Guard::kNone) return false;
+    choosers_[node] = Guard::kPointer;
+    return true;
   }
 
   // Says whether an IFUNC may return a node, or a table holds it beside a function that checks the

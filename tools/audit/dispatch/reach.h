@@ -1,4 +1,7 @@
 // Finds what each function of a linked file needs on the paths that no check of the CPU guards.
+//
+// In this package, code is *wide* if it needs more than plain x86-64, a *kernel* is wide code
+// behind a check, and an *answer* is a value that follows from CPUID.
 
 #ifndef MARCHKIT_TOOLS_AUDIT_DISPATCH_REACH_H_
 #define MARCHKIT_TOOLS_AUDIT_DISPATCH_REACH_H_
