@@ -296,6 +296,10 @@ class Binder {
 
 bool IsProvided(const Limits& limits, const std::string& name) {
   return std::ranges::any_of(limits.provided, [&](const std::string& pattern) {
+    // libc*.so is not meant to switch off the check of glibc.
+    if (pattern.find_first_of("*?[") != pattern.npos && Contains(name, ".so") &&
+        Systems::Of(kX8664).Describes(name))
+      return false;
     // libtorch*.so also stands for libtorch.so.2.
     return MatchesGlob(pattern, name) ||
            (pattern.ends_with(".so") && MatchesGlob(pattern + ".[0-9]*", name)) ||

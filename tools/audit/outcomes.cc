@@ -20,13 +20,14 @@ struct Outcome {
   std::string limit;
   std::string needs;
   std::set<std::string> unchecked;
+  const char* verb = "needs";
 };
 
 void Write(const Outcome& outcome, const Limits& limits, TextFormat& text, std::ostream& out) {
   const bool passes =
       outcome.needs.empty() && (outcome.unchecked.empty() || limits.trust_unchecked);
   out << (passes ? text.Paint(kGreen, "PASS") : text.Paint(kRed, "FAIL")) << ' ' << outcome.limit;
-  if (!outcome.needs.empty()) out << ": needs " << outcome.needs;
+  if (!outcome.needs.empty()) out << ": " << outcome.verb << ' ' << outcome.needs;
   if (!outcome.unchecked.empty()) {
     out << (outcome.needs.empty() ? ": " : "; ")
         << (limits.trust_unchecked ? "on trust for " : "not checked for ")
@@ -44,6 +45,7 @@ Outcome OfCpu(const CpuLimit& cpu, const Limits& limits, const Verdict& verdict)
     for (const Unchecked& unchecked : file.unchecked) outcome.unchecked.insert(unchecked.reason);
   }
   outcome.needs = Join(NamesOf(too_new), ", ");
+  if ((too_new & verdict.unguarded).none()) outcome.verb = "may use";
   return outcome;
 }
 
@@ -129,7 +131,8 @@ void WriteAdvice(const Limits& limits, const Verdict& verdict, TextFormat& text,
   };
   for (const FileVerdict& file : verdict.files) {
     if ((file.too_new & file.unguarded).any()) {
-      add("Build the code below for the older CPU, or run it only after a check of the CPU.");
+      add("Build the code below for the older CPU, or run it only after a check of the CPU. If a "
+          "check is there and is not seen, name the functions with --allow.");
     } else if (file.too_new.any() && !limits.trust_dispatch) {
       add("Some files check the CPU before they use what fails. Pass --trust-dispatch to rely on "
           "that.");

@@ -138,7 +138,9 @@ class Surveyor {
     }
     std::ranges::sort(files);
     for (const fs::path& file : files) AddFile(file, within_, /*optional=*/true);
-    if (reached_ == before) survey_.problems.push_back({path, "a folder with no ELF file in it"});
+    if (reached_ == before)
+      survey_.problems.push_back(
+          {path, "a folder with no ELF file in it. To audit a package there, name it itself"});
   }
 
   // Its files get the paths that they would have if the package were a folder.

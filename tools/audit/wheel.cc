@@ -20,9 +20,9 @@ StatusOr<WheelTag> ParseTag(std::string_view name) {
   if (!name.starts_with("manylinux") && !name.starts_with("musllinux")) return tag;
   const StatusOr<const Abi*> abi = FindAbi(name);
   if (!abi.ok()) {
-    return Status(Fault::kOther,
-                  Cat("the tag ", tag.name,
-                      " is not known. Correct the wheel's name, or unpack it and give --abi"));
+    return Status(
+        Fault::kOther,
+        Cat("the tag ", tag.name, " is not known. Rename the wheel, or unpack it and give --abi"));
   }
   tag.abi = *abi;
   return tag;

@@ -21,6 +21,9 @@ AUDITWHEEL = (
     " --hash=sha256:05fd2dd4b743217cd5f66066adc95b03a079424b1f0a878ad1e40fe2cdea4704"
 )
 NEWEST_GLIBC = 41
+# Its loader looks on in libc for a symbol that has moved there. The sysroot of 2.28 is Red Hat's,
+# which has that loader already, and so some of the moves.
+FIRST_LENIENT_GLIBC = 30
 DEBIAN_GLIBC = {
     "x86_64": (
         "libc6_2.41-12+deb13u5_amd64.deb",
@@ -130,7 +133,7 @@ def glibc_groups(
             last = max(release for release, symbols in releases.items() if symbol in symbols)
             gone = NEVER if last == NEWEST_GLIBC else last + 1
             if gone != NEVER and library != "libc.so.6" and symbol in libc[NEWEST_GLIBC]:
-                gone = max(gone, arrival(libc, symbol))
+                gone = max(gone, arrival(libc, symbol), FIRST_LENIENT_GLIBC)
             last_open = max(
                 (r for r, symbols in releases.items() if symbols.get(symbol)), default=0
             )

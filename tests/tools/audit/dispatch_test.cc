@@ -48,6 +48,10 @@ constexpr Case kCases[] = {
     {"Chooser", "pointer", R"(typedef int (*F)(int);
         APART F Pick(F old, F new) { return HasAvx() ? new : old; }
         int main() { return Pick(Plain, Wide)(0); })"},
+    {"RowsWithMasks", "pointer",
+     R"(struct { int needs; int (*f)(int); } rows[] = {{1, Wide}, {0, Plain}};
+        int main() { int has = HasAvx();
+                     for (int i = input - 1;; ++i) if ((rows[i].needs & has) == rows[i].needs) return rows[i].f(0); })"},
     {"Ifunc", "ifunc", R"(static void* Resolve(void) { return HasAvx() ? Wide : Plain; }
         int f(int) __attribute__((ifunc("Resolve"))); int main() { return f(0); })"},
     {"NoCheck", nullptr, "int main() { return input ? Wide(0) : Plain(0); }"},
@@ -67,6 +71,18 @@ constexpr Case kCases[] = {
         int f(int) __attribute__((ifunc("Resolve"))); int main() { return f(0); })"},
     {"WideFallbackInATable", nullptr, R"(int (*table[])(int) = {AlsoWide, Wide};
         int main() { return table[HasAvx()](0); })"},
+    {"WideInBothTables", nullptr,
+     R"(struct Ops { int (*a)(int), (*b)(int); } fast = {Wide, AlsoWide}, slow = {Plain, AlsoWide};
+        struct Ops* volatile ops; int main() { ops = HasAvx() ? &fast : &slow; return ops->b(0); })"},
+    {"FallbackWithAnotherFeature", nullptr, R"(
+        APART static int Shift(int x) { asm volatile("shlx %eax, %eax, %eax"); return x; }
+        int main() { return HasAvx() ? Wide(0) : Shift(0); })"},
+    {"ForgottenCheckBeforeASizeTest", nullptr, R"(
+        APART static int Sum(int n) { if (n > 7) asm volatile("vpaddd %ymm0, %ymm0, %ymm0"); return 0; }
+        APART int Careful(int n) { return HasAvx() ? Sum(n) : Plain(n); }
+        int main(int n, char** v) { Careful(n); return Sum(n * 64); })"},
+    {"ValueKeptAcrossCpuid", nullptr, R"(int printf(const char*, ...);
+        int main(int n, char** v) { printf("%d", HasAvx()); return n < 2 ? Wide(0) : 0; })"},
     {"Callback", nullptr, R"(int (*volatile callback)(int);
         int main() { callback = AlsoWide; HasAvx() ? Wide(input) : Plain(input); return callback(0); })"},
 };
@@ -81,7 +97,7 @@ TEST_P(Dispatch, PassesOnTrustExactlyWhatRuns) {
     const bool runs = Execute({Path("emulate"), "--cpu=nehalem", folder_ + "/program"}).status == 0;
     ASSERT_EQ(runs, guard != nullptr);
     EXPECT_THAT(Audit("--cpu=nehalem --trust-dispatch program"),
-                Exits(runs ? 0 : 1, runs ? "CPUs: any x86-64; may use more" : "  Needs avx2"));
+                Exits(runs ? 0 : 1, runs ? "CPUs: any x86-64; may use more" : "  Needs "));
     EXPECT_EQ(Audit("--cpu=nehalem program").status, 1);
     if (!runs) continue;
     const nlohmann::json json = Json("program");
@@ -113,6 +129,15 @@ TEST_F(Library, ThatIsBuiltForANewCpuNeedsItWhateverCpuidItHolds) {
         "-Wl,--whole-archive,$gcc/libstdc++.a,--no-whole-archive,--gc-sections");
   EXPECT_EQ(Json("a.so")["files"][0]["code"]["has_cpuid"], true);
   EXPECT_THAT(Audit("--cpu=nehalem --trust-dispatch a.so"), Exits(1, "  Needs avx\n"));
+}
+
+TEST_F(Library, GuardsAHandlerOnlyIfItGuardsTheCallThatThrows) {
+  const std::string start = kParts + std::string("void g(); int sum(int x) { ");
+  const std::string handled = "try { g(); } catch (...) { return AlsoWide(x); }";
+  Build("a.so", start + "if (HasAvx()) x = Wide(x);" + handled + "return x; }", "-shared -s -xc++");
+  EXPECT_THAT(Audit("--cpu=nehalem --trust-dispatch a.so"), Exits(1, "needs avx2"));
+  Build("a.so", start + "if (HasAvx()) " + handled + "return x; }", "-shared -s -xc++");
+  EXPECT_THAT(Audit("--cpu=nehalem --trust-dispatch a.so"), Exits(0, "PASS"));
 }
 
 TEST_F(Library, MayHoldUndecodedCodeBehindACheck) {

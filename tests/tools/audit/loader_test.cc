@@ -71,6 +71,13 @@ TEST_F(Loader, LooksForASymbolInTheLibraryThatItWasLinkedTo) {
   EXPECT_EQ(Audit("--abi=almalinux-9 app").status, 0);
 }
 
+TEST_F(Loader, FindsASymbolThatHasMovedToLibc) {
+  Build("a.so", R"(asm(".symver clock_gettime, clock_gettime@GLIBC_2.2.5");
+                   int clock_gettime(); int f(void) { return clock_gettime(); })",
+        "-shared -nostdlib -lrt");
+  EXPECT_THAT(Audit("--abi=centos-7 --abi=almalinux-8 --abi=debian-12 a.so"), Exits(0, "PASS"));
+}
+
 TEST_F(Loader, HoldsAShippedLibraryToWhatIsAskedOfIt) {
   BuildStub("libpart.so", kLeaf, "PART_2 { f; };");
   Build("app", kMain, "stubs/libpart.so -Wl,-rpath,'$ORIGIN/stubs'");
@@ -135,6 +142,8 @@ TEST_F(Loader, LeavesToTheHostWhatIsProvided) {
   Build("plugin.so", "int f(void); int g(void) { return f(); }", "-shared stubs/libhost.so.2");
   EXPECT_THAT(Audit("--abi=centos-7 plugin.so"), Exits(1, "name it with --provided"));
   EXPECT_THAT(Audit("--abi=centos-7 '--provided=libhost*.so' plugin.so"), Exits(0, "PASS"));
+  Build("new.so", "long getrandom(); long g(void) { return getrandom(); }", "-shared");
+  EXPECT_THAT(Audit("--abi=centos-7 '--provided=lib*.so' new.so"), Exits(1, "needs getrandom"));
   Build("bare.so", "int host_f(void); int g(void) { return host_f(); }", "-shared");
   EXPECT_THAT(Audit("--abi=centos-7 bare.so"), Exits(1, "needs host_f"));
   EXPECT_THAT(Audit("--abi=centos-7 '--provided=host_*' bare.so"), Exits(0, "PASS"));

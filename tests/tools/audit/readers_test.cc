@@ -74,7 +74,7 @@ TEST(EhFrame, ReadsEntriesWithEachKindOfAddress) {
       // An entry whose common entry does not exist.
       "\x0c\0\0\0\x05\0\0\0\0\0\0\0\x40\0\0\0"s;
   EXPECT_THAT(ParseEhFrame(frames, 0x1000),
-              testing::ElementsAre(Extent{0x1000, 0x40, true}, Extent{0x5000, 8}));
+              testing::ElementsAre(Extent{0x1000, 0x40}, Extent{0x5000, 8}));
 }
 
 TEST(Decoder, KnowsEveryIsaSetOfZydis) {

@@ -13,6 +13,7 @@ constexpr uint8_t kFormatBits = 0x0f;
 constexpr uint8_t kSignedBit = 0x08;
 constexpr uint8_t kBaseBits = 0x70;
 constexpr uint8_t kPcRelative = 0x10;
+constexpr uint8_t kOmitted = 0xff;
 
 // Reads a value in a DW_EH_PE encoding. `base` is the address of the cursor's bytes.
 std::optional<uint64_t> ReadEncoded(Cursor& in, uint8_t encoding, uint64_t base) {
@@ -31,13 +32,13 @@ std::optional<uint64_t> ReadEncoded(Cursor& in, uint8_t encoding, uint64_t base)
 // What holds for all the entries that refer to a common one.
 struct CommonEntry {
   uint8_t encoding = 0;  // Of their addresses.
-  bool has_handlers = false;
+  uint8_t handlers_encoding = kOmitted;
 };
 
 std::optional<CommonEntry> ParseCommonEntry(Cursor in) {
   const uint8_t version = in.U8();
   const std::string_view augmentation = in.String();
-  CommonEntry common = {.has_handlers = augmentation.find('P') != std::string_view::npos};
+  CommonEntry common;
   if (augmentation.empty()) return common;
   if (augmentation[0] != 'z') return std::nullopt;
   in.Leb128();                           // The code alignment.
@@ -46,7 +47,7 @@ std::optional<CommonEntry> ParseCommonEntry(Cursor in) {
   in.Leb128();                           // The size of the data that follows.
   for (const char letter : augmentation.substr(1)) {
     if (letter == 'R') common.encoding = in.U8();
-    if (letter == 'L') in.U8();
+    if (letter == 'L') common.handlers_encoding = in.U8();
     if (letter == 'P') ReadEncoded(in, in.U8() & kFormatBits, 0);
   }
   return common;
@@ -72,10 +73,33 @@ std::vector<Extent> ParseEhFrame(Bytes eh_frame, uint64_t address) {
           ReadEncoded(in, common->second.encoding, address + body);
       const std::optional<uint64_t> size =
           ReadEncoded(in, common->second.encoding & kFormatBits, 0);
-      if (begin && size) extents.push_back({*begin, *size, common->second.has_handlers});
+      in.Leb128();  // The size of the data that follows.
+      const uint8_t encoding = common->second.handlers_encoding;
+      // A zero stands for none, whatever it is relative to.
+      Cursor ahead = in;
+      const bool has_handlers =
+          encoding != kOmitted && ReadEncoded(ahead, encoding & kFormatBits, 0).value_or(0) != 0;
+      const uint64_t handlers =
+          has_handlers ? ReadEncoded(in, encoding, address + body).value_or(0) : 0;
+      if (begin && size) extents.push_back({*begin, *size, handlers});
     }
   }
   return extents;
+}
+
+std::vector<CallSite> ParseCallSites(Bytes table, uint64_t function, uint64_t most) {
+  Cursor head(table);
+  if (head.U8() != kOmitted) return {};      // The handlers are counted from some other place.
+  if (head.U8() != kOmitted) head.Leb128();  // Where the types are.
+  const uint8_t encoding = head.U8() & kFormatBits;
+  std::vector<CallSite> sites;
+  for (Cursor in(head.Take(head.Leb128())); in.more() && most-- > 0; in.Leb128()) {
+    const uint64_t begin = function + ReadEncoded(in, encoding, 0).value_or(0);
+    const uint64_t size = ReadEncoded(in, encoding, 0).value_or(0);
+    if (const uint64_t handler = ReadEncoded(in, encoding, 0).value_or(0))
+      sites.push_back({begin, begin + size, function + handler});
+  }
+  return sites;
 }
 
 std::vector<Extent> UnwindExtents(const ElfFile& file) {

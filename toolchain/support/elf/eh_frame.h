@@ -13,7 +13,7 @@ namespace marchkit {
 struct Extent {
   uint64_t address = 0;
   uint64_t size = 0;
-  bool has_handlers = false;  // Whether an exception may enter it at any place.
+  uint64_t handlers = 0;  // The address of its table of exception handlers, if it has one.
 
   bool operator==(const Extent&) const = default;
 };
@@ -23,7 +23,15 @@ struct Extent {
 // other that has none.
 std::vector<Extent> ParseEhFrame(Bytes eh_frame, uint64_t address);
 
-// The same for a program or shared library, with or without section headers.
+// Calls from `begin` to before `end` that throw go on at `handler`.
+struct CallSite {
+  uint64_t begin = 0, end = 0, handler = 0;
+};
+
+// Reads the table of handlers of the function at an address, as GCC and Clang write it.
+std::vector<CallSite> ParseCallSites(Bytes table, uint64_t function, uint64_t most);
+
+// The same as ParseEhFrame, for a program or shared library, with or without section headers.
 std::vector<Extent> UnwindExtents(const ElfFile& file);
 
 }  // namespace marchkit

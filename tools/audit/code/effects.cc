@@ -53,6 +53,8 @@ Operation OperationOf(const ZydisDecodedInstruction& decoded, const ZydisDecoded
     case ZYDIS_MNEMONIC_MOVSB:
     case ZYDIS_MNEMONIC_MOVSQ:
       return Operation::kCopy;
+    case ZYDIS_MNEMONIC_XCHG:
+      return Operation::kExchange;
     case ZYDIS_MNEMONIC_PUSH:
       return Operation::kPush;
     case ZYDIS_MNEMONIC_POP:
@@ -97,6 +99,7 @@ Effects EffectsOf(Bytes bytes, uint64_t address) {
   if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, bytes.data(), bytes.size(), &decoded, operands)))
     return effects;
   effects.operation = OperationOf(decoded, operands);
+  effects.is_ordering = decoded.mnemonic == ZYDIS_MNEMONIC_CMP;
   for (const ZydisDecodedOperand& from : std::span(operands, decoded.operand_count)) {
     const Operand operand = Convert(from, address + decoded.length);
     if (from.type == ZYDIS_OPERAND_TYPE_REGISTER && from.reg.value == ZYDIS_REGISTER_RFLAGS) {

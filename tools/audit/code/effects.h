@@ -54,6 +54,7 @@ enum class Operation : uint8_t {
   kSelect,  // CMOV.
   kScale,   // Multiplication and division.
   kCopy,    // Of a string.
+  kExchange,
   kPush,
   kPop,
   kLeave,
@@ -62,6 +63,7 @@ enum class Operation : uint8_t {
 
 struct Effects {
   Operation operation = Operation::kOther;
+  bool is_ordering = false;  // CMP, and not TEST.
   bool reads_flags = false;
   bool writes_flags = false;
   uint8_t count = 0;

@@ -18,7 +18,7 @@ struct Mark {
   std::string_view name;
   bool is_local = false;
   bool is_data = false;
-  bool has_handlers = false;
+  uint64_t handlers = 0;
 };
 
 // Returns the executable parts of the file, in order, each as one nameless function.
@@ -57,14 +57,14 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
       marks.push_back({.address = extent.address,
                        .size = extent.size,
                        .name = {},
-                       .has_handlers = extent.has_handlers});
+                       .handlers = extent.handlers});
     }
   }
   // An object's unwinding information means nothing until it is relocated.
   if (file.type == ET_REL && std::ranges::any_of(file.sections, [](const Section& section) {
         return section.name.starts_with(".gcc_except_table");
       })) {
-    for (Mark& mark : marks) mark.has_handlers = true;
+    for (Mark& mark : marks) mark.handlers = 1;
   }
   std::ranges::sort(marks, {}, [](const Mark& mark) {
     return std::tuple(mark.address, mark.name.empty(), mark.size == 0, mark.is_local, mark.name);
@@ -73,7 +73,7 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
   for (const Mark& mark : marks) {
     if (merged.empty() || merged.back().address != mark.address) merged.push_back(mark);
     if (merged.back().size == 0) merged.back().size = mark.size;
-    merged.back().has_handlers |= mark.has_handlers;
+    if (mark.handlers != 0) merged.back().handlers = mark.handlers;
   }
   return merged;
 }
@@ -145,7 +145,7 @@ void MapRegion(const Function& region, std::span<const Mark> marks, CodeMap& map
       if (end > done) take_gap(end);
     } else if (end > done) {
       map.functions.push_back(take(mark.name, end));
-      map.functions.back().has_handlers = mark.has_handlers;
+      map.functions.back().handlers = mark.handlers;
     }
   }
   take_gap(region.code.size());

@@ -28,7 +28,9 @@ struct Function {
   uint64_t address = 0;
   Bytes code;
   Bounds bounds = Bounds::kStated;
-  bool has_handlers = false;
+  // The address of its table of exception handlers, or 0. In an object, 1 says that it may have
+  // one.
+  uint64_t handlers = 0;
 
   bool Holds(uint64_t place) const { return place - address < code.size(); }
 };

@@ -163,7 +163,7 @@ class Walker {
       }
       // A few bytes of data may well read as an instruction that leads into the code after them.
       // That passes for code only in a function with entries that do not show.
-      Try(address, function_.has_handlers || function_.bounds == Bounds::kGuessed ||
+      Try(address, function_.handlers != 0 || function_.bounds == Bounds::kGuessed ||
                        (jumps_anywhere_ && (names_table_ || !names_label_)));
       Drain();
       if ((MarkAt(address) & kCovered) != 0) continue;

@@ -4,6 +4,8 @@
 #include <optional>
 #include <utility>
 
+#include "toolchain/support/elf/eh_frame.h"
+
 namespace marchkit::audit {
 namespace {
 
@@ -14,6 +16,7 @@ class Builder {
 
   std::vector<Block> Run() {
     FindJumps();
+    FindHandlers();
     Divide();
     return InOrder();
   }
@@ -55,6 +58,21 @@ class Builder {
         }
       }
       if (instruction.jumps_anywhere()) jumps_[i] = std::exchange(cases, {});
+    }
+  }
+
+  void FindHandlers() {
+    if (function_.handlers == 0) return;
+    const std::vector<CallSite> sites =
+        ParseCallSites(program_.file.At(function_.handlers), function_.address, steps_.size());
+    auto site = sites.begin();
+    for (size_t i = 0; i < steps_.size(); ++i) {
+      while (site != sites.end() && site->end <= steps_[i].address) ++site;
+      if (site == sites.end() || site->begin > steps_[i].address ||
+          steps_[i].instruction.kind != Kind::kCall)
+        continue;
+      if (const std::optional<uint32_t> handler = StepAt(site->handler))
+        jumps_[i].push_back(*handler);
     }
   }
 
@@ -135,18 +153,17 @@ std::vector<Block> FindBlocks(const Program& program, const Function& function,
   return Builder(program, function, steps).Run();
 }
 
-Extensions Unavoidable(const std::vector<Block>& blocks, std::vector<Extensions> held) {
+Extensions Unavoidable(const std::vector<Block>& blocks, std::vector<Extensions> held, Meet meet) {
   // A check that only sends control round a loop again avoids nothing.
   std::vector<bool> only_loops(blocks.size());
   for (size_t i = blocks.size(); i-- > 0;) {
     Extensions any, all;
-    all.set();
     size_t ways = 0;
     for (const uint32_t next : blocks[i].next) {
       if (next <= i) continue;
       any |= held[next];
       if (only_loops[next]) continue;
-      all &= held[next];
+      all = ways == 0 ? held[next] : meet(all, held[next]);
       ++ways;
     }
     only_loops[i] = ways == 0 && !blocks[i].next.empty();
@@ -162,7 +179,8 @@ bool MarkGuarded(std::vector<Block>& blocks) {
     const size_t end = std::min(first + width, blocks.size());
     std::vector<Extensions> held(blocks.size());
     for (size_t i = first; i < end; ++i) held[i].set(i - first);
-    const Extensions unavoidable = Unavoidable(blocks, std::move(held));
+    const Extensions unavoidable = Unavoidable(
+        blocks, std::move(held), [](const Extensions& a, const Extensions& b) { return a & b; });
     for (size_t i = first; i < end; ++i) {
       if (!unavoidable[i - first]) changed |= !std::exchange(blocks[i].is_guarded, true);
     }

@@ -28,12 +28,15 @@ struct Block {
 std::vector<Block> FindBlocks(const Program& program, const Function& function,
                               const std::vector<Step>& steps);
 
+// Returns what counts of two sides of a check.
+using Meet = Extensions (*)(const Extensions&, const Extensions&);
+
 // Returns what cannot be avoided from the first block on, given what each block holds. The input
 // may send a branch either way, so whatever lies on one of its sides counts. A check goes the way
-// that suits the CPU, so only what lies on all its sides does.
-Extensions Unavoidable(const std::vector<Block>& blocks, std::vector<Extensions> held);
+// that suits the CPU, so `meet` decides.
+Extensions Unavoidable(const std::vector<Block>& blocks, std::vector<Extensions> held, Meet meet);
 
-// Marks the blocks that can be avoided in that sense. Returns whether any mark is new.
+// Marks the blocks that the checks can avoid. Returns whether any mark is new.
 bool MarkGuarded(std::vector<Block>& blocks);
 
 }  // namespace marchkit::audit

@@ -4,7 +4,32 @@
 #include <deque>
 #include <utility>
 
+#include "toolchain/runtime/cpu_models.h"
+
 namespace marchkit::audit {
+namespace {
+
+// Returns how many features the least CPU has that has these.
+size_t Age(const Extensions& needs) {
+  static const auto cpus = [] {
+    std::vector<Extensions> all;
+    for (const marchkit_cpu_model& cpu : marchkit_cpu_models) all.push_back(ExtensionsOf(cpu));
+    return all;
+  }();
+  size_t least = needs.size();
+  for (const Extensions& cpu : cpus) {
+    if ((needs & ~cpu).none()) least = std::min(least, cpu.count());
+  }
+  return least;
+}
+
+// Of two options, the one for the older CPU is the fallback.
+Extensions Fallback(const Extensions& a, const Extensions& b) {
+  if ((a & ~b).none() || (b & ~a).none()) return a & b;
+  return std::pair(Age(a), a.count()) <= std::pair(Age(b), b.count()) ? a : b;
+}
+
+}  // namespace
 
 // Handing on the address of what is chosen elsewhere does not run it.
 Guard Graph::GuardOf(const Edge& edge) const {
@@ -51,18 +76,17 @@ Extensions Graph::OnEverySide(Node node) const {
   for (const Edge& edge : plan->edges) {
     if (edge.weight == Edge::Weight::kWhole && GuardOf(edge) == edge.guard)
       held[edge.block] |= needs_[edge.target];
-    if (edge.weight != Edge::Weight::kWhole || !edge.is_call) common &= needs_[edge.target];
+    if (edge.weight != Edge::Weight::kWhole || !edge.is_call)
+      common = Fallback(common, needs_[edge.target]);
   }
   for (const Edge& edge : plan->edges) {
-    if (edge.weight != Edge::Weight::kOneOfSome) continue;
+    if (edge.weight == Edge::Weight::kOneOfSome) held[edge.block] |= common;
+    if (edge.weight != Edge::Weight::kOneOfTable) continue;
     Extensions least = common;
-    // The answer may pick one entry of a table.
-    for (const Node entry : program.TargetsOf(edge.target)) {
-      if (!program.IsFunction(edge.target)) least &= needs_[entry];
-    }
+    for (const Node entry : program.TargetsOf(edge.target)) least = Fallback(least, needs_[entry]);
     held[edge.block] |= least;
   }
-  return plan->blocks.empty() ? held[0] : Unavoidable(plan->blocks, std::move(held));
+  return plan->blocks.empty() ? held[0] : Unavoidable(plan->blocks, std::move(held), Fallback);
 }
 
 Extensions Graph::Forced(Node node) const {
@@ -86,7 +110,7 @@ void Graph::FindNeeds() {
   for (; !pending.empty(); pending.pop_front()) {
     const Node node = pending.front();
     is_pending[node] = false;
-    const Extensions needs = Plain(node) | OnEverySide(node);
+    const Extensions needs = needs_[node] | Plain(node) | OnEverySide(node);
     if (std::exchange(needs_[node], needs) != needs) std::ranges::for_each(sources_[node], push);
   }
 }

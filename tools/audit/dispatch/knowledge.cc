@@ -11,6 +11,7 @@ constexpr size_t kMostOutputs = 256;
 // The first members of structures are too many to be told apart by their offsets.
 constexpr int32_t kFirstFlag = 8;
 constexpr int32_t kFirstWord = 64;
+constexpr size_t kFewFunctions = 300;  // Unless the file is as small as this.
 constexpr Strength kLeastForMember = 4;
 
 }  // namespace
@@ -79,7 +80,8 @@ void Knowledge::AddMember(Node writer, int32_t offset, uint8_t size, Strength st
       size == 1 || asks_cpu(writer) || std::ranges::any_of(program_.TargetsOf(writer), asks_cpu)
           ? kFirstFlag
           : kFirstWord;
-  if (offset >= first) members_.emplace(offset, size);
+  if (offset >= (program_.map.functions.size() <= kFewFunctions ? 0 : first))
+    members_.emplace(offset, size);
 }
 
 void Knowledge::AddInput(Node caller, Node function, int argument, Strength strength,
@@ -100,6 +102,7 @@ void Knowledge::AddSummary(Node function, const Summary& summary) {
   merged.result = merged.result | summary.result;
   if (merged.holder == 0) merged.holder = summary.holder;
   merged.chosen |= summary.chosen;
+  if (merged != Summary() || !summary.outputs.empty()) merged.kept |= summary.kept;
   for (const auto& [output, taint] : summary.outputs) {
     if (merged.outputs.size() < kMostOutputs)
       merged.outputs[output] = merged.outputs[output] | taint;

@@ -70,6 +70,8 @@ struct Summary {
   uint32_t chosen =
       0;  // A bit for each argument that it returns, calls or stores only after a check.
 
+  uint32_t kept = 0;  // A bit for each argument's register that it leaves alone, as GCC may know.
+
   bool operator==(const Summary&) const = default;
 };
 

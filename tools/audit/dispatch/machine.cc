@@ -13,6 +13,7 @@ using Type = Operand::Type;
 
 // How much of an array of answers an unknown index is taken to reach.
 constexpr uint8_t kArrayBytes = 64;
+constexpr size_t kMostInner = 8;
 
 Taint Weaker(Taint taint) {
   const auto less = [](Strength strength) {
@@ -54,6 +55,23 @@ void Machine::Choose(const Value& value) {
   if (value.origin == Origin::kArgument && value.offset == 0) summary.chosen |= 1 << value.base;
 }
 
+void Machine::ChooseFrom(const Value& table) {
+  Choose(table);
+  tables.insert({table.base, table.address()});
+}
+
+// The structure may lie within the one that an argument points to.
+Taint Machine::OfMember(const Value& place, uint8_t size) const {
+  Strength strength = knowledge_.OfMember(place.offset, size);
+  for (const auto& [argument, start] : inner_) {
+    if (place.origin != Origin::kArgument || argument != place.base ||
+        int64_t{place.offset} - start < kArrayBytes)
+      continue;
+    strength = std::max(strength, knowledge_.OfMember(place.offset - start, size));
+  }
+  return {.own = strength};
+}
+
 // For a value that is returned, called or stored.
 void Machine::Deliver(const Value& value) {
   Escape(value);
@@ -91,7 +109,7 @@ Value Machine::Read(const Operand& operand) {
     Escape(place);
   }
   if (index.strength() > kFaint && place.origin != Origin::kStack) {
-    if (place.origin == Origin::kAddress) Choose(place);
+    if (place.origin == Origin::kAddress) ChooseFrom(place);
     value.taint = value.taint | Weaker(index);
   }
   return value;
@@ -117,10 +135,11 @@ Value Machine::Load(const Value& place, uint8_t size, bool is_indexed) {
     value.taint.own = knowledge_.OfVariable(place.address(), reach);
     if (value.origin == Origin::kNone && !is_indexed && behind_.strength() > 0 &&
         program_.IsConstant(place.address()))
-      return Constant(0);
+      value = Constant(0);
+    if (value.origin == Origin::kNone) value.base = place.base;
     return value;
   }
-  Taint taint = {.own = is_indexed ? Strength{0} : knowledge_.OfMember(place.offset, size)};
+  Taint taint = is_indexed ? Taint() : OfMember(place, size);
   if (place.origin == Origin::kArgument) {
     for (const auto& [argument, holder] : knowledge_.InputsOf(function_).holders) {
       if (static_cast<uint64_t>(argument) == place.base)
@@ -214,6 +233,7 @@ void Machine::Compute(const Effects& effects) {
   }
   Value result = Tainted(effects.reads_flags ? values.flags : Taint());
   bool is_mixed = false;
+  uint64_t source = 0;
   for (const Operand& operand : effects.operands()) {
     // Adding to a counter behind a check does not make an answer of it, but setting a bit does.
     const bool is_plain = operand.type == Type::kImmediate && operation != Operation::kOther &&
@@ -222,11 +242,25 @@ void Machine::Compute(const Effects& effects) {
     const Value value = Read(operand);
     result.taint = result.taint | value.taint;
     is_mixed |= value.taint.strength() == 0 && value.origin != Origin::kAddress;
+    if (value.origin == Origin::kNone &&
+        value.taint.strength() < std::max(behind_.strength(), kFaint))
+      source = std::max(source, value.base);
     if (operation == Operation::kCompare) continue;
     Escape(value);
     if (operation == Operation::kAdd && value.origin == Origin::kAddress)
       result = {value.base, value.offset, value.origin, result.taint};
   }
+  // As when the features that each row of a table needs are tested.
+  if (source != 0 && result.taint.strength() > kFaint && effects.writes_flags &&
+      operation != Operation::kAdd) {
+    ChooseFrom(AddressValue(source));
+    choices[source] = 0;
+  }
+  // An argument that is only supposed to be an answer has to be used as a flag.
+  const Operand& second = effects.slots[1];
+  if (operation == Operation::kCompare && effects.is_ordering && second.type == Type::kImmediate &&
+      second.value > 1 && result.taint.lent == kFaint)
+    result.taint.lent = 0;
   if (operation == Operation::kClear) result = IsIdleZero(effects.slots[0]) ? Value() : Constant(0);
   // Such as the size of a cache, on its way into some other quantity.
   if (operation == Operation::kScale ||
@@ -253,6 +287,14 @@ void Machine::Select(const Effects& effects) {
   Write(effects.slots[0], result);
 }
 
+// A structure on the stack is handed on, so its answers are members.
+void Machine::ShareMembers(const Value& structure) {
+  values.ForEachSlot(
+      structure.offset, kArrayBytes, [&](int32_t offset, uint8_t size, const Value& value) {
+        knowledge_.AddMember(function_, offset - structure.offset, size, value.taint.own);
+      });
+}
+
 void Machine::Apply(Node callee, bool is_jump) {
   const Summary called = knowledge_.SummaryOf(callee);
   std::array<Value, kArguments + 1> arguments;
@@ -276,6 +318,10 @@ void Machine::Apply(Node callee, bool is_jump) {
       strength = std::min(strength, kFaint);
       if (i > 0) holder = 0;
     }
+    // A kernel's arguments are sizes and the like, and it does not choose.
+    if (strength == kFaint && (program_.scans.functions[callee].needs & ~Exempt()).any())
+      strength = 0;
+    if (argument.origin == Origin::kStack && called.outputs.empty()) ShareMembers(argument);
     if (strength == 0 && holder == 0) continue;
     knowledge_.AddInput(function_, callee, i, strength, holder);
     if (strength > 0) lent = lent | argument.taint;
@@ -294,7 +340,7 @@ void Machine::Apply(Node callee, bool is_jump) {
     if (place.origin == Origin::kNone) place.offset = output.offset;
     if (here(taint).strength() > 0) Store(place, output.size, Tainted(here(taint)));
   }
-  values.Clobber();
+  values.Clobber(called.kept);
   if (called.holder != 0) values[kRax] = AddressValue(called.holder);
   values[kRax].taint = here(called.result);
 }
@@ -332,6 +378,7 @@ void Machine::Return() {
   Deliver(result);
   Escape(values[kRdx], Use::How::kHeld);
   summary.result = summary.result | result.taint;
+  for (int i = 0; i < kArguments; ++i) summary.kept |= values.IsUntouched(i) ? 1 << i : 0;
   if (result.origin == Origin::kAddress && knowledge_.IsHolder(result.address()))
     summary.holder = result.address();
 }
@@ -377,6 +424,8 @@ Taint Machine::Run(const Step& step, const Effects& effects) {
     Value place = PlaceOf(second);
     if (place.origin == Origin::kNone) place.offset = 0;
     if (second.index != kNoRegister) Escape(place);
+    if (place.origin == Origin::kArgument && place.offset > 0 && inner_.size() < kMostInner)
+      inner_.emplace(place.base, place.offset);
     bool is_mixed = false;
     for (const Register part : {second.base, second.index}) {
       if (part == kNoRegister) continue;
@@ -390,6 +439,10 @@ Taint Machine::Run(const Step& step, const Effects& effects) {
     Write(first,
           Read(first).Plus(effects.operation == Operation::kAdd ? second.value : -second.value));
     values.flags = Read(first).taint;
+  } else if (effects.operation == Operation::kExchange) {
+    const Value one = Read(first), other = Read(second);
+    Write(first, other);
+    Write(second, one);
   } else if (effects.operation == Operation::kPush) {
     const Value value = Read(first);
     values[kRsp] = values[kRsp].Plus(-8);

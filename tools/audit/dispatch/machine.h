@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <map>
 #include <set>
+#include <utility>
 
 #include "tools/audit/code/effects.h"
 #include "tools/audit/code/walk.h"
@@ -55,11 +56,14 @@ class Machine {
 
   Values values;
   Summary summary;
-  Strength strongest = 0;  // Of the answers that the function gets by itself.
+  std::set<uint64_t> tables;  // Those of `choices` of which an answer picks an entry.
+  Strength strongest = 0;     // Of the answers that the function gets by itself.
   std::set<Use> uses;
   std::map<uint64_t, uint32_t> choices;  // With the first block that chooses each.
 
  private:
+  void ChooseFrom(const Value& table);
+  Taint OfMember(const Value& place, uint8_t size) const;
   Value Constant(uint64_t number) const;
   bool IsIdleZero(const Operand& to) const;
   Value PlaceOf(const Operand& operand) const;
@@ -72,6 +76,7 @@ class Machine {
   void Compute(const Effects& effects);
   void Select(const Effects& effects);
   void Call(const Value& callee, bool is_jump);
+  void ShareMembers(const Value& structure);
   void Apply(Node callee, bool is_jump);
   void Return();
   void Deliver(const Value& value);
@@ -82,6 +87,8 @@ class Machine {
   uint32_t block_ = 0;
   Taint behind_;
   bool is_kernel_ = false;
+  std::set<std::pair<uint64_t, int32_t>>
+      inner_;  // Arguments, and offsets in them whose addresses are taken.
 };
 
 }  // namespace marchkit::audit

@@ -174,7 +174,10 @@ class Tracer {
       // What a check may choose, the user may be able to force.
       const bool is_forced = use.how == How::kLost && !blocks_[use.block].is_guarded &&
                              used_behind_check.contains(use.address);
-      plan.edges.push_back(EdgeOf(use, *target, is_chosen || is_forced, is_resolver));
+      Edge& edge =
+          plan.edges.emplace_back(EdgeOf(use, *target, is_chosen || is_forced, is_resolver));
+      if (edge.weight == Edge::Weight::kOneOfSome && machine.tables.contains(use.address))
+        edge.weight = Edge::Weight::kOneOfTable;
     };
     std::ranges::for_each(machine.uses, add);
     for (uint32_t i = 0; i < blocks_.size(); ++i) {

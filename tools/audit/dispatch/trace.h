@@ -26,8 +26,9 @@ struct Edge {
   // What the target means for the needs of its block.
   enum class Weight : uint8_t {
     kWhole,
-    kOneOfSome,  // An answer picks it or another one, so only what they all need counts.
-    kNone,       // An answer may pass it over.
+    kOneOfSome,   // An answer picks it or another one, so only the least of them counts.
+    kOneOfTable,  // An answer picks one of its entries.
+    kNone,        // An answer may pass it over.
   } weight = Weight::kWhole;
   bool is_call = false;
 

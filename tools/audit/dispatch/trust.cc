@@ -4,6 +4,7 @@
 #include <array>
 #include <bitset>
 #include <optional>
+#include <string>
 
 #include "tools/audit/code/decoder.h"
 #include "tools/audit/code/effects.h"
@@ -53,6 +54,11 @@ Extensions MostlyGuarded(const Graph& graph, const std::vector<Guard>& guards,
   Extensions mostly;
   for (size_t i = 0; i < mostly.size(); ++i)
     mostly[i] = guarded[i] >= std::max(kManyKernels, 9 * unguarded[i]);
+  // AVX-512's rarer parts go with it.
+  if ((mostly & ExtensionsNamed("avx512f")).none()) return mostly;
+  for (const std::string& name : NamesOf(~Extensions())) {
+    if (name.starts_with("avx512")) mostly |= ExtensionsNamed(name);
+  }
   return mostly;
 }
 
@@ -125,10 +131,12 @@ std::vector<Node> Forks(const Graph& graph, const std::vector<Guard>& guards,
   std::vector<Node> forks;
   for (const Node node : suspects) {
     bool is_fork = serves_kernel[node];
+    int callees = 0;
     graph.ForEachEdge(node, [&](const Edge& edge) {
       is_fork |= edge.is_call && edge.guard == Guard::kNone && is_checked[edge.target];
+      callees += edge.is_call ? 1 : 0;
     });
-    if (is_fork) forks.push_back(node);
+    if (is_fork && callees > 1 && graph.Own(node).none()) forks.push_back(node);
   }
   return forks;
 }

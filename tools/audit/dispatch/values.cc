@@ -74,9 +74,12 @@ bool Values::IsUntouched(int number) const {
          value.base == static_cast<uint64_t>(number);
 }
 
-void Values::Clobber() {
-  for (const Register which : {kRax, kRcx, kRdx, kRsi, kRdi, kR8, kR9, kR10, kR11})
-    registers_[which] = {};
+void Values::Clobber(uint32_t kept) {
+  for (const Register which : {kRax, kR10, kR11}) registers_[which] = {};
+  for (int i = 0; i < kInRegisters; ++i) {
+    Value& value = registers_[kArgumentRegisters[i]];
+    if ((kept >> i & 1) == 0 || value.origin == Value::Origin::kAddress) value = {};
+  }
   std::fill(registers_.begin() + kXmm0, registers_.end(), Value());
   flags = {};
 }

@@ -17,7 +17,8 @@ namespace marchkit::audit {
 struct Value {
   enum class Origin : uint8_t { kNone, kAddress, kStack, kArgument };
 
-  uint64_t base = 0;   // The address, or the argument's number.
+  uint64_t base =
+      0;  // The address, or the argument's number. With no origin, the data that it was read from.
   int32_t offset = 0;  // For the stack, from where the return address is.
   Origin origin = Origin::kNone;
   Taint taint = {};
@@ -46,12 +47,19 @@ class Values {
   Value Load(int32_t offset, uint8_t size) const;
   void Store(int32_t offset, uint8_t size, const Value& value, bool is_pushed = false);
 
+  void ForEachSlot(int32_t from, int32_t size, const auto& visit) const {
+    for (const Slot& slot : stack_) {
+      if (slot.offset >= from && int64_t{slot.offset} - from < size)
+        visit(slot.offset, slot.size, slot.value);
+    }
+  }
+
   // Returns an argument for a call, or for a jump to another function.
   Value Argument(int number, bool is_jump) const;
   // Whether an argument's register is still as the function found it, and so may be none at all.
   bool IsUntouched(int number) const;
-  // Forgets what a call may overwrite.
-  void Clobber();
+  // Forgets what a call may overwrite, but for the arguments with a bit in `kept`.
+  void Clobber(uint32_t kept = 0);
 
   // Adds what holds on another path to the same place, and returns whether that is news. Of two
   // origins the first stays, and `differ` is told of both.

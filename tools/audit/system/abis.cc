@@ -116,6 +116,7 @@ std::span<const Abi> Abis() {
 }
 
 StatusOr<const Abi*> FindAbi(std::string_view text) {
+  ConsumeSuffix(text, "_x86_64");  // As in a wheel's tag.
   for (const auto& [alias, name] : kAliases) {
     if (Squash(text) == alias) text = name;
   }

@@ -186,7 +186,9 @@ std::vector<std::string_view> Systems::Dependencies(std::string_view library) co
     if (name == library) return Fields(needed);
   }
   if (library == "libc.so.6") return {platform_.loader_name()};
-  return {};
+  const bool needs_libc = Describes(library) && TableName(library) != kMusl &&
+                          TableName(library) != platform_.loader_name();
+  return needs_libc ? Fields("libc.so.6") : Fields("");
 }
 
 }  // namespace marchkit::audit
