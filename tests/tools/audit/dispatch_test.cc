@@ -51,7 +51,7 @@ constexpr Case kCases[] = {
     {"RowsWithMasks", "pointer",
      R"(struct { int needs; int (*f)(int); } rows[] = {{1, Wide}, {0, Plain}};
         int main() { int has = HasAvx();
-                     for (int i = input - 1;; ++i) if ((rows[i].needs & has) == rows[i].needs) return rows[i].f(0); })"},
+          for (int i = input - 1;; ++i) if ((rows[i].needs & has) == rows[i].needs) return rows[i].f(0); })"},
     {"Ifunc", "ifunc", R"(static void* Resolve(void) { return HasAvx() ? Wide : Plain; }
         int f(int) __attribute__((ifunc("Resolve"))); int main() { return f(0); })"},
     {"NoCheck", nullptr, "int main() { return input ? Wide(0) : Plain(0); }"},

@@ -13,7 +13,6 @@ using Type = Operand::Type;
 
 // How much of an array of answers an unknown index is taken to reach.
 constexpr uint8_t kArrayBytes = 64;
-constexpr size_t kMostInner = 8;
 
 Taint Weaker(Taint taint) {
   const auto less = [](Strength strength) {
@@ -55,6 +54,11 @@ void Machine::Choose(const Value& value) {
   if (value.origin == Origin::kArgument && value.offset == 0) summary.chosen |= 1 << value.base;
 }
 
+bool Machine::IsWide(uint64_t address) const {
+  const std::optional<Node> node = program_.TargetAt(address);
+  return node && program_.IsWide(*node);
+}
+
 void Machine::ChooseFrom(const Value& table) {
   Choose(table);
   tables.insert({table.base, table.address()});
@@ -63,10 +67,8 @@ void Machine::ChooseFrom(const Value& table) {
 // The structure may lie within the one that an argument points to.
 Taint Machine::OfMember(const Value& place, uint8_t size) const {
   Strength strength = knowledge_.OfMember(place.offset, size);
-  for (const auto& [argument, start] : inner_) {
-    if (place.origin != Origin::kArgument || argument != place.base ||
-        int64_t{place.offset} - start < kArrayBytes)
-      continue;
+  for (const int32_t start : inner_) {
+    if (place.origin != Origin::kArgument || int64_t{place.offset} - start < kArrayBytes) continue;
     strength = std::max(strength, knowledge_.OfMember(place.offset - start, size));
   }
   return {.own = strength};
@@ -124,8 +126,10 @@ Value Machine::Load(const Value& place, uint8_t size, bool is_indexed) {
     Value value;
     for (const Pointer& pointer :
          program_.pointers.Within(place.address(), is_indexed ? 0 : size)) {
+      if (tables.contains(place.base)) choices[pointer.target] = 0;
       if (value.origin == Origin::kNone && size >= 8) {
         value = AddressValue(pointer.target);
+        value.is_partial = tables.contains(place.base);  // Another row may be read.
       } else if (size == 16) {
         value.second = pointer.target;
       } else {
@@ -245,6 +249,10 @@ void Machine::Compute(const Effects& effects) {
     if (value.origin == Origin::kNone &&
         value.taint.strength() < std::max(behind_.strength(), kFaint))
       source = std::max(source, value.base);
+    // To compare a pointer with a kernel's address is to ask what was chosen.
+    if (operation == Operation::kCompare && value.origin == Origin::kAddress &&
+        IsWide(value.address()))
+      result.taint.own = std::max<Strength>(result.taint.own, kFaint + 1);
     if (operation == Operation::kCompare) continue;
     Escape(value);
     if (operation == Operation::kAdd && value.origin == Origin::kAddress)
@@ -319,8 +327,7 @@ void Machine::Apply(Node callee, bool is_jump) {
       if (i > 0) holder = 0;
     }
     // A kernel's arguments are sizes and the like, and it does not choose.
-    if (strength == kFaint && (program_.scans.functions[callee].needs & ~Exempt()).any())
-      strength = 0;
+    if (strength == kFaint && program_.IsWide(callee)) strength = 0;
     if (argument.origin == Origin::kStack && called.outputs.empty()) ShareMembers(argument);
     if (strength == 0 && holder == 0) continue;
     knowledge_.AddInput(function_, callee, i, strength, holder);
@@ -419,13 +426,16 @@ Taint Machine::Run(const Step& step, const Effects& effects) {
                            Read(first).origin != Origin::kNone;
   if (effects.operation == Operation::kMove) {
     const bool is_zero = second.type == Type::kImmediate && second.value == 0;
-    Write(first, is_zero && IsIdleZero(first) ? Value() : Read(second));
+    // Even a kernel may set a flag.
+    const bool is_flag =
+        second.type == Type::kImmediate && second.value == 1 && first.type == Type::kMemory;
+    Write(first, is_flag                        ? Tainted(Weaker(behind_))
+                 : is_zero && IsIdleZero(first) ? Value()
+                                                : Read(second));
   } else if (effects.operation == Operation::kAddress) {
     Value place = PlaceOf(second);
     if (place.origin == Origin::kNone) place.offset = 0;
     if (second.index != kNoRegister) Escape(place);
-    if (place.origin == Origin::kArgument && place.offset > 0 && inner_.size() < kMostInner)
-      inner_.emplace(place.base, place.offset);
     bool is_mixed = false;
     for (const Register part : {second.base, second.index}) {
       if (part == kNoRegister) continue;

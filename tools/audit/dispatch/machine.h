@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <map>
 #include <set>
-#include <utility>
 
 #include "tools/audit/code/effects.h"
 #include "tools/audit/code/walk.h"
@@ -35,8 +34,10 @@ class Machine {
     auto operator<=>(const Use&) const = default;
   };
 
-  Machine(const Program& program, Node function, Knowledge& knowledge)
-      : program_(program), function_(function), knowledge_(knowledge) {}
+  // `inner` has the offsets at which the function takes the addresses of parts of structures.
+  Machine(const Program& program, Node function, const std::set<int32_t>& inner,
+          Knowledge& knowledge)
+      : program_(program), function_(function), inner_(inner), knowledge_(knowledge) {}
 
   // `behind` is the taint of the checks that guard the block, if any do. A kernel, which has
   // wide code behind a check, computes the same on any CPU, so its constants are no answers.
@@ -62,6 +63,7 @@ class Machine {
   std::map<uint64_t, uint32_t> choices;  // With the first block that chooses each.
 
  private:
+  bool IsWide(uint64_t address) const;
   void ChooseFrom(const Value& table);
   Taint OfMember(const Value& place, uint8_t size) const;
   Value Constant(uint64_t number) const;
@@ -83,12 +85,11 @@ class Machine {
 
   const Program& program_;
   const Node function_;
+  const std::set<int32_t>& inner_;
   Knowledge& knowledge_;
   uint32_t block_ = 0;
   Taint behind_;
   bool is_kernel_ = false;
-  std::set<std::pair<uint64_t, int32_t>>
-      inner_;  // Arguments, and offsets in them whose addresses are taken.
 };
 
 }  // namespace marchkit::audit

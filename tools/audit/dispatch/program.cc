@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <iterator>
 
+#include "toolchain/support/text.h"
+
 namespace marchkit::audit {
 namespace {
 
@@ -11,6 +13,8 @@ constexpr int kMostBases = 3;
 constexpr uint64_t kLargestStructure = 2048;
 constexpr uint64_t kWidestLoad = 16;
 constexpr uint64_t kLargeTable = 4096;
+// Others are known by being the last thing that some function calls.
+constexpr std::string_view kNeverReturn = "abort exit _exit __cxa_throw __cxa_rethrow";
 
 }  // namespace
 
@@ -18,6 +22,10 @@ Program::Program(const ElfFile& file, const Dynamic& dynamic, const Pointers& po
                  const CodeMap& map, const Scans& scans)
     : file(file), dynamic(dynamic), pointers(pointers), map(map), scans(scans) {
   std::ranges::transform(map.functions, std::back_inserter(starts_), &Function::address);
+  for (size_t i = 0; i < dynamic.symbols.size(); ++i) {
+    if (HasField(kNeverReturn, dynamic.symbols[i].name))
+      never_return_.insert(Pointers::AddressOfImport(i));
+  }
   DivideData();
   Link();
 }

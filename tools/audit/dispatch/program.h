@@ -28,6 +28,9 @@ class Program {
 
   size_t size() const { return targets_.size(); }
   bool IsFunction(Node node) const { return node < map.functions.size(); }
+  bool IsWide(Node node) const {
+    return IsFunction(node) && (scans.functions[node].needs & ~Exempt()).any();
+  }
   std::optional<Node> NodeAt(uint64_t address) const;
   // The same for an address that is named and not called. A plain number that falls inside a
   // function is none.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -91,7 +92,28 @@ class Finder {
         std::ranges::for_each(graph_.SourcesOf(node), add);
       }
     }
+    AddFallbacks(suspects, most_steps);
     return suspects;
+  }
+
+  // A fallback may seem to need something only because it is not traced yet.
+  void AddFallbacks(std::vector<Node>& suspects, int most_steps) const {
+    std::vector<bool> seen(program_.size());
+    std::vector<Node> level;
+    std::ranges::copy_if(suspects, std::back_inserter(level),
+                         [&](Node node) { return (graph_.Forced(node) & wanted_[node]).any(); });
+    for (int steps = 0; steps <= most_steps; ++steps) {
+      for (const Node node : std::exchange(level, {})) {
+        graph_.ForEachEdge(node, [&](const Edge& edge) {
+          const bool is_open =
+              steps == 0 || edge.guard == Guard::kNone || graph_.Forced(node).any();
+          if (!is_open || seen[edge.target] || graph_.Needs(edge.target).none()) return;
+          seen[edge.target] = true;
+          level.push_back(edge.target);
+          if (program_.IsFunction(edge.target)) suspects.push_back(edge.target);
+        });
+      }
+    }
   }
 
   Extensions Unguarded(Node node) const {
@@ -115,7 +137,7 @@ class Finder {
                            [&](const Edge& edge) { mark(edge.target, guards_[pending.front()]); });
       }
     };
-    for (Node node = 0; program_.IsFunction(node); ++node)
+    for (Node node = 0; node < program_.size(); ++node)
       graph_.ForEachEdge(node, [&](const Edge& edge) { mark(edge.target, edge.guard); });
     drain();
     dispatches_ = false;

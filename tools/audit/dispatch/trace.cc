@@ -13,6 +13,7 @@ namespace marchkit::audit {
 namespace {
 
 constexpr size_t kMostBlocks = 50000;
+constexpr size_t kMostInner = 32;
 // Each round may find checks on what the last one's checks guard.
 constexpr int kMostRounds = 4;
 constexpr int64_t kCostOfJoin = 4;  // In instructions.
@@ -30,8 +31,9 @@ class Tracer {
 
   std::optional<Plan> Run(bool is_resolver) {
     if (!Decode()) return std::nullopt;
+    const std::set<int32_t> inner = InnerOffsets();
     for (int round = 1;; ++round) {
-      Machine machine(program_, node_, knowledge_);
+      Machine machine(program_, node_, inner, knowledge_);
       const Taint before = checks_;
       if (!Flow(machine)) return std::nullopt;
       if (checks_.strength() > 0)
@@ -59,20 +61,33 @@ class Tracer {
     return true;
   }
 
+  std::set<int32_t> InnerOffsets() const {
+    std::set<int32_t> offsets;
+    for (const Effects& effects : effects_) {
+      const Operand& place = effects.slots[1];
+      const bool is_part = effects.operation == Operation::kAddress && place.base != kNoRegister &&
+                           place.base != kRsp && place.index == kNoRegister;
+      const bool is_step = effects.operation == Operation::kAdd &&
+                           place.type == Operand::Type::kImmediate && effects.slots[0].base != kRsp;
+      if ((is_part || is_step) && place.value < INT32_MAX && offsets.size() < kMostInner)
+        offsets.insert(static_cast<int32_t>(place.value));
+    }
+    return offsets;
+  }
+
   bool IsKernel() const {
     if (program_.scans.functions[node_].has_cpuid) return false;
     if (function_.code.size() > kLargestDetector) return true;
-    const auto is_wide = [](const Extensions& needs) { return (needs & ~Exempt()).any(); };
+    const auto calls_wide = [&](const Step& step) {
+      const uint64_t target = step.instruction.target;
+      const std::optional<Node> callee =
+          target == 0 ? std::nullopt : program_.NodeAt(program_.pointers.Callee(target));
+      return callee && *callee != node_ && program_.IsWide(*callee);
+    };
     return std::ranges::any_of(blocks_, [&](const Block& block) {
       return block.is_guarded &&
-             std::any_of(&steps_[block.begin], &steps_[block.end - 1] + 1, [&](const Step& step) {
-               if (step.instruction.target == 0 || function_.Holds(step.instruction.target))
-                 return is_wide(step.instruction.needs);
-               const std::optional<Node> callee =
-                   program_.NodeAt(program_.pointers.Callee(step.instruction.target));
-               return callee && program_.IsFunction(*callee) &&
-                      is_wide(program_.scans.functions[*callee].needs);
-             });
+             ((block.needs & ~Exempt()).any() ||
+              std::any_of(steps_.begin() + block.begin, steps_.begin() + block.end, calls_wide));
     });
   }
 
