@@ -28,6 +28,9 @@ inline constexpr Strength kFaint =
 // Of a function that turns answers into others, without CPUID of its own.
 inline constexpr size_t kLargestDetector = 4096;
 
+// Of a table of options.
+inline constexpr uint64_t kLargestRow = 32;
+
 // The six in registers, and the first ones on the stack.
 inline constexpr int kArguments = 16;
 // Stands for the caller's stack, where some languages return results.

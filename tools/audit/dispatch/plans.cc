@@ -17,7 +17,6 @@ constexpr int64_t kMostForAnswers = 30'000'000;
 // A function of up to this size may just fetch a member for its caller.
 constexpr size_t kLargestAccessor = 256;
 constexpr uint64_t kLargestAnswer = 1024;
-constexpr uint64_t kLargestRow = 32;  // Of a table of options.
 
 std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic) {
   std::vector<uint64_t> resolvers;

@@ -189,9 +189,13 @@ class Tracer {
       // What a check may choose, the user may be able to force.
       const bool is_forced = use.how == How::kLost && !blocks_[use.block].is_guarded &&
                              used_behind_check.contains(use.address);
-      Edge& edge =
-          plan.edges.emplace_back(EdgeOf(use, *target, is_chosen || is_forced, is_resolver));
-      if (edge.weight == Edge::Weight::kOneOfSome && machine.tables.contains(use.address))
+      // A column of a table may be named by its own address.
+      const auto table = machine.tables.lower_bound(use.address - kLargestRow);
+      const bool is_table =
+          !program_.IsFunction(*target) && table != machine.tables.end() && *table <= use.address;
+      Edge& edge = plan.edges.emplace_back(
+          EdgeOf(use, *target, is_chosen || is_forced || is_table, is_resolver));
+      if (edge.weight == Edge::Weight::kOneOfSome && is_table)
         edge.weight = Edge::Weight::kOneOfTable;
     };
     std::ranges::for_each(machine.uses, add);
