@@ -93,14 +93,17 @@ Value Machine::PlaceOf(const Operand& operand) const {
   return {.offset = static_cast<int32_t>(operand.value)};
 }
 
+bool Machine::IsIndexed(const Operand& operand) const {
+  return operand.index != kNoRegister ||
+         (operand.base != kNoRegister && program_.pointers.IsAbsolute(operand.value));
+}
+
 Value Machine::Read(const Operand& operand) {
   if (operand.type == Type::kImmediate) return Constant(operand.value);
   if (operand.type == Type::kRegister)
     return operand.base == kNoRegister ? Value() : values[operand.base];
   const Value place = PlaceOf(operand);
-  const bool is_indexed =
-      operand.index != kNoRegister ||
-      (operand.base != kNoRegister && program_.pointers.IsAbsolute(operand.value));
+  const bool is_indexed = place.is_indexed || IsIndexed(operand);
   Value value = Load(place, operand.size, is_indexed);
   Taint index = place.origin == Origin::kAddress ? place.taint : Taint();
   if (is_indexed) {
@@ -256,7 +259,11 @@ void Machine::Compute(const Effects& effects) {
     if (operation == Operation::kCompare) continue;
     Escape(value);
     if (operation == Operation::kAdd && value.origin == Origin::kAddress)
-      result = {value.base, value.offset, value.origin, result.taint};
+      result = {.base = value.base,
+                .offset = value.offset,
+                .origin = value.origin,
+                .taint = result.taint,
+                .is_indexed = true};
   }
   // As when the features that each row of a table needs are tested.
   if (source != 0 && result.taint.strength() > kFaint && effects.writes_flags &&
@@ -435,7 +442,8 @@ Taint Machine::Run(const Step& step, const Effects& effects) {
   } else if (effects.operation == Operation::kAddress) {
     Value place = PlaceOf(second);
     if (place.origin == Origin::kNone) place.offset = 0;
-    if (second.index != kNoRegister) Escape(place);
+    if (IsIndexed(second)) Escape(place);
+    place.is_indexed |= IsIndexed(second) && place.origin == Origin::kAddress;
     bool is_mixed = false;
     for (const Register part : {second.base, second.index}) {
       if (part == kNoRegister) continue;

@@ -69,6 +69,7 @@ class Machine {
   Value Constant(uint64_t number) const;
   bool IsIdleZero(const Operand& to) const;
   Value PlaceOf(const Operand& operand) const;
+  bool IsIndexed(const Operand& operand) const;
   Value Read(const Operand& operand);
   Value Load(const Value& place, uint8_t size, bool is_indexed);
   void Write(const Operand& operand, const Value& value);

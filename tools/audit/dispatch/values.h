@@ -23,6 +23,7 @@ struct Value {
   Origin origin = Origin::kNone;
   Taint taint = {};
   bool is_partial = false;  // Whether some path leaves it without that origin.
+  bool is_indexed = false;  // Whether an unknown number is added to the address.
   uint64_t second = 0;      // A further address, in the upper half of a vector.
 
   uint64_t address() const { return base + offset; }
@@ -31,8 +32,9 @@ struct Value {
            second == other.second;
   }
   Value Plus(uint64_t more) const {
-    return {base, origin == Origin::kNone ? 0 : static_cast<int32_t>(offset + more), origin, taint,
-            is_partial};
+    return {base,       origin == Origin::kNone ? 0 : static_cast<int32_t>(offset + more),
+            origin,     taint,
+            is_partial, is_indexed};
   }
 };
 
