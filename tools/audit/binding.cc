@@ -105,9 +105,10 @@ class Binder {
       if (!known || !known->of_glibc || objects_.Binds(import.name, "") ||
           IsProvided(limits_, import.name))
         continue;
-      const AbiSet having = import.version.empty()
-                                ? known->abis | *systems_->Defining(kNonshared, import.name, "")
-                                : systems_->Versioning("", import.version);
+      const AbiSet having =
+          import.version.empty()
+              ? known->abis | systems_->Defining(kNonshared, import.name, "").value_or(AbiSet())
+              : systems_->Versioning("", import.version);
       refusals.Add(SymbolRefusal(import, ~having, true));
     }
   }
@@ -170,8 +171,8 @@ class Binder {
   void BindVersion(size_t file, size_t index, const Needs& needs) {
     const Version& version = survey_.files[file].linking.versions[index];
     const auto library = needs.find(version.library);
-    if (library != needs.end() && library->second->file) {
-      if (survey_.files[*library->second->file].linking.exports.Accepts(version.name)) return;
+    if (const auto shipped = library == needs.end() ? std::nullopt : library->second->file) {
+      if (survey_.files[*shipped].linking.exports.Accepts(version.name)) return;
       refusals_[file].Add(
           {Kind::kShipped, version.name,
            Cat("The shipped ", version.library, " lacks the version ", version.name, "."),

@@ -49,7 +49,7 @@ std::filesystem::path InstalledPath(const std::filesystem::path& member) {
   if (std::distance(member.begin(), member.end()) < 3 || member.begin()->extension() != ".data")
     return member;
   const std::filesystem::path scheme = *std::next(member.begin());
-  const std::filesystem::path rest = member.lexically_relative(*member.begin() / scheme);
+  std::filesystem::path rest = member.lexically_relative(*member.begin() / scheme);
   if (scheme == "platlib" || scheme == "purelib") return rest;
   return scheme == "scripts" ? *member.begin() / "data/bin" / rest : member;
 }

@@ -26,6 +26,15 @@ TEST(Atomic, WorksInAStaticProgram) { EXPECT_THAT(Execute({Path("static")}), Exi
 
 TEST(Atomic, LibrariesShareTheirLocks) { EXPECT_THAT(Share("x86-64", "second"), Exits(0, "")); }
 
+TEST(Atomic, LibrariesShareTheirLocksAfterPatchelf) {
+  const std::string script = "install " + Path("first") + " " + Path("second") + " .\n" +
+                             Path("patchelf") +
+                             " --set-rpath /$(seq -s _ 2000) libfirst.so libsecond.so\n" +
+                             Path("emulate") + " --cpu=x86-64 " + Path("sharing") +
+                             " ./libfirst.so ./libsecond.so " + Path("third") + " 50000";
+  EXPECT_THAT(Shell(ScratchFolder(), script), Exits(0, ""));
+}
+
 // Code for haswell would inline a vector load, which QEMU 7 tears.
 TEST(Atomic, AgreesWithInlinedInstructions) {
   EXPECT_THAT(Share("haswell", "core2"), Exits(0, ""));

@@ -105,9 +105,9 @@ class Tracer {
     while (!pending.empty()) {
       const uint32_t index = pending.extract(pending.begin()).value();
       Block& block = blocks_[index];
-      if ((budget_ -=
-           block.end - block.begin + kCostOfJoin * static_cast<int64_t>(block.next.size() + 1)) < 0)
-        return false;
+      budget_ -=
+          block.end - block.begin + kCostOfJoin * static_cast<int64_t>(block.next.size() + 1);
+      if (budget_ < 0) return false;
       std::optional<Values>& start = starts[index];
       if (!start) start = index == 0 ? Values::AtEntry(knowledge_.InputsOf(node_)) : unknown;
       machine.Enter(index, *start, block.is_guarded ? checks_ : Taint(), is_kernel);

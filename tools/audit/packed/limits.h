@@ -23,11 +23,13 @@ inline Status TooLarge(std::string_view limit) {
 class Tally {
  public:
   Status Add(uint64_t name_size, uint64_t size) {
+    names_ += name_size;
+    bytes_ += size;
     if (++entries_ > kMostEntries) return TooLarge("1,000,000 files");
-    if (name_size > 8192 || (names_ += name_size) > 256 << 20)
+    if (name_size > 8192 || names_ > 256 << 20)
       return TooLarge("8 KB in a name, or 256 MB in all names");
     if (size > uint64_t{8} << 30) return TooLarge("8 GiB in one file");
-    return (bytes_ += size) > kLargestPackage ? TooLarge("32 GiB in it") : Status();
+    return bytes_ > kLargestPackage ? TooLarge("32 GiB in it") : Status();
   }
 
  private:
