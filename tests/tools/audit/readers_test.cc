@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "Zydis/Decoder.h"
 #include "Zydis/MetaInfo.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -83,6 +84,27 @@ TEST(Decoder, KnowsEveryIsaSetOfZydis) {
     // Knights Corner's instructions are decoded only on request.
     if (name.starts_with("KNC")) continue;
     EXPECT_THAT(NamesOf(NeedsOfIsaSet(name)), testing::Not(testing::Contains("unknown"))) << name;
+  }
+}
+
+TEST(Decoder, AgreesWithZydisOnBytesThatItHasSeenTheStartOf) {
+  ZydisDecoder decoder;
+  ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
+  std::mt19937 random(1);
+  std::string bytes(15, '\0');
+  for (int i = 0; i < 200000; ++i) {
+    for (size_t j = random() % 6; j < bytes.size(); ++j) bytes[j] = static_cast<char>(random());
+    const Bytes some = Bytes(bytes).substr(0, 1 + random() % bytes.size());
+    ZydisDecodedInstruction theirs;
+    const bool is_valid = ZYAN_SUCCESS(
+        ZydisDecoderDecodeInstruction(&decoder, nullptr, some.data(), some.size(), &theirs));
+    const std::optional<Instruction> ours = Decode(some, 0x1000);
+    ASSERT_EQ(ours.has_value(), is_valid) << testing::PrintToString(some);
+    if (!ours) continue;
+    const auto& number = theirs.raw.imm[0];
+    ASSERT_EQ(ours->length, theirs.length) << testing::PrintToString(some);
+    ASSERT_EQ(number.is_relative ? ours->target - 0x1000 - ours->length : ours->immediate,
+              number.value.u);
   }
 }
 

@@ -3,6 +3,7 @@
 #include <array>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "Zydis/Decoder.h"
 #include "Zydis/MetaInfo.h"
@@ -111,6 +112,109 @@ Kind KindOf(const ZydisDecodedInstruction& decoded) {
   }
 }
 
+// Where a number lies in an instruction.
+struct Field {
+  uint8_t offset = 0, size = 0;
+  bool is_signed = false, is_relative = false;
+};
+
+// All of an instruction but its numbers.
+struct Shape {
+  Extensions needs;
+  uint8_t length = 0;
+  uint8_t opening = 0;  // How many bytes decide the shape, or 0 if the numbers may too.
+  Kind kind = Kind::kOther;
+  Field immediate, displacement;
+};
+
+std::optional<Shape> ShapeOf(Bytes bytes) {
+  static const Tables tables;
+  ZydisDecodedInstruction decoded;
+  Shape shape;
+  if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&tables.decoder, nullptr, bytes.data(),
+                                                bytes.size(), &decoded))) {
+    // Zydis lacks VIA's later instructions, which OpenSSL holds.
+    if (bytes.size() < 4 ||
+        !(bytes.starts_with("\xf3\x0f\xa6") || bytes.starts_with("\xf3\x0f\xa7")))
+      return std::nullopt;
+    shape.needs = ExtensionsNamed("padlock");
+    shape.length = 4;
+    return shape;
+  }
+  const auto& raw = decoded.raw;
+  shape.needs = Needs(tables, decoded);
+  shape.length = decoded.length;
+  shape.kind = KindOf(decoded);
+  shape.immediate = {raw.imm[0].offset, static_cast<uint8_t>(raw.imm[0].size / 8),
+                     raw.imm[0].is_signed != 0, raw.imm[0].is_relative != 0};
+  if (raw.disp.size == 32)
+    shape.displacement = {raw.disp.offset, 4, true, raw.modrm.mod == 0 && raw.modrm.rm == 5};
+  if (decoded.encoding == ZYDIS_INSTRUCTION_ENCODING_LEGACY) {
+    shape.opening = raw.disp.size != 0     ? raw.disp.offset
+                    : raw.imm[0].size != 0 ? raw.imm[0].offset
+                                           : decoded.length;
+  }
+  return shape;
+}
+
+uint64_t Read(Bytes bytes, const Field& field) {
+  if (field.size == 0) return 0;
+  Cursor in(bytes, field.offset);
+  return field.is_signed ? in.Signed(field.size) : in.Unsigned(field.size);
+}
+
+Instruction Fill(const Shape& shape, Bytes bytes, uint64_t address) {
+  Instruction instruction = {.length = shape.length, .kind = shape.kind, .needs = shape.needs};
+  const uint64_t next = address + shape.length;
+  const uint64_t immediate = Read(bytes, shape.immediate),
+                 displacement = Read(bytes, shape.displacement);
+  shape.immediate.is_relative ? instruction.target = next + immediate
+                              : instruction.immediate = immediate;
+  shape.displacement.is_relative ? instruction.memory = next + displacement
+                                 : instruction.displacement = displacement;
+  return instruction;
+}
+
+// The shapes seen so far, in a tree with a level for each byte. A program has few, and to look one
+// up is several times as fast as to decode it.
+class Shapes {
+ public:
+  const Shape* Find(Bytes bytes) const {
+    uint16_t entry = 0;
+    for (const char byte : bytes) {
+      entry = branches_[entry][static_cast<uint8_t>(byte)];
+      if (entry == 0) return nullptr;
+      if (entry < kLeaf) continue;
+      const Shape& shape = shapes_[entry - kLeaf];
+      return shape.length <= bytes.size() ? &shape : nullptr;
+    }
+    return nullptr;
+  }
+
+  void Add(Bytes bytes, const Shape& shape) {
+    if (shape.opening == 0 || shapes_.size() >= kLeaf || branches_.size() >= kMostBranches) return;
+    uint16_t entry = 0;
+    for (const uint8_t byte : bytes.substr(0, shape.opening - 1)) {
+      if (branches_[entry][byte] == 0) {
+        branches_[entry][byte] = branches_.size();
+        branches_.emplace_back();
+      }
+      entry = branches_[entry][byte];
+      if (entry >= kLeaf) return;
+    }
+    branches_[entry][static_cast<uint8_t>(bytes[shape.opening - 1])] = kLeaf + shapes_.size();
+    shapes_.push_back(shape);
+  }
+
+ private:
+  // An entry is 0 for nothing, a branch's number, or this plus a shape's.
+  static constexpr uint16_t kLeaf = 0x8000;
+  static constexpr size_t kMostBranches = 8192;
+
+  std::vector<std::array<uint16_t, 256>> branches_{1};
+  std::vector<Shape> shapes_;
+};
+
 }  // namespace
 
 Extensions NeedsOfIsaSet(std::string_view name) {
@@ -129,32 +233,12 @@ Extensions NeedsOfIsaSet(std::string_view name) {
 }
 
 std::optional<Instruction> Decode(Bytes bytes, uint64_t address) {
-  static const Tables tables;
-  ZydisDecodedInstruction decoded;
-  if (ZYAN_FAILED(ZydisDecoderDecodeInstruction(&tables.decoder, nullptr, bytes.data(),
-                                                bytes.size(), &decoded))) {
-    // Zydis lacks VIA's later instructions, which OpenSSL holds.
-    const bool is_padlock = bytes.size() >= 4 && (bytes.starts_with("\xf3\x0f\xa6") ||
-                                                  bytes.starts_with("\xf3\x0f\xa7"));
-    return is_padlock
-               ? std::optional<Instruction>({.length = 4, .needs = ExtensionsNamed("padlock")})
-               : std::nullopt;
-  }
-  Instruction instruction = {
-      .length = decoded.length, .kind = KindOf(decoded), .needs = Needs(tables, decoded)};
-  const uint64_t next = address + decoded.length;
-  const auto& raw = decoded.raw;
-  if (raw.imm[0].is_relative != 0) {
-    instruction.target = next + raw.imm[0].value.u;
-  } else {
-    instruction.immediate = raw.imm[0].value.u;
-  }
-  if (raw.disp.size == 32 && raw.modrm.mod == 0 && raw.modrm.rm == 5) {
-    instruction.memory = next + raw.disp.value;
-  } else if (raw.disp.size == 32) {
-    instruction.displacement = raw.disp.value;
-  }
-  return instruction;
+  thread_local Shapes shapes;
+  if (const Shape* known = shapes.Find(bytes)) return Fill(*known, bytes, address);
+  const std::optional<Shape> shape = ShapeOf(bytes);
+  if (!shape) return std::nullopt;
+  shapes.Add(bytes, *shape);
+  return Fill(*shape, bytes, address);
 }
 
 }  // namespace marchkit::audit

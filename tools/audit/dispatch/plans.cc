@@ -13,6 +13,7 @@ namespace {
 int64_t BudgetFor(uint64_t bytes) {
   return static_cast<int64_t>(10'000'000 + std::min(2 * bytes, 60'000'000 + bytes / 4));
 }
+constexpr int64_t kFirstForAnswers = 1'000'000;
 constexpr int64_t kMostForAnswers = 30'000'000;
 // A function of up to this size may just fetch a member for its caller.
 constexpr size_t kLargestAccessor = 256;
@@ -79,12 +80,27 @@ Plans::Plans(const Program& program)
   knowledge_.stale[kAnswer].insert(resolvers_.begin(), resolvers_.end());
   for (const auto& [address, size] : ImportedAnswers(program.dynamic))
     knowledge_.AddVariable(address, size, kAnswer);
-  // Where the answers seem to reach everything, following them must not use up the budget.
-  const int64_t reserve = std::max(budget_ / 2, budget_ - kMostForAnswers);
+  FollowAnswers(kFirstForAnswers);
+}
+
+// Where the answers seem to reach everything, following them must not use up the budget.
+bool Plans::FollowAnswers(int64_t most) {
+  const int64_t reserve = std::max(budget_ / 2, budget_ - most);
   budget_ -= reserve;
-  Settle(kFaint);
+  const bool has_worked = Settle(kFaint);
   budget_ = reserve + std::max<int64_t>(budget_, 0);
   FindChoosers();
+  return has_worked;
+}
+
+bool Plans::FollowAnswersFurther() {
+  const bool has_worked = FollowAnswers(kMostForAnswers);
+  Postpone();
+  return has_worked;
+}
+
+void Plans::Postpone() {
+  for (std::set<Node>& some : knowledge_.stale) owed_.merge(std::exchange(some, {}));
 }
 
 void Plans::FindChoosers() {
@@ -155,7 +171,7 @@ bool Plans::Settle(Strength least) {
             Trace(program_, function, resolvers_.contains(function), knowledge_, budget_))
       plans_[function] = *std::move(plan);
   }
-  for (std::set<Node>& some : knowledge_.stale) owed_.merge(std::exchange(some, {}));
+  if (least > kFaint) Postpone();
   return has_worked;
 }
 

@@ -26,6 +26,10 @@ class Plans {
   // Returns null for a function that is not traced. Then nothing in it counts as guarded.
   const Plan* Of(Node node) const;
 
+  // The constructor follows the answers only as far as most files need. Returns whether there was
+  // more.
+  bool FollowAnswersFurther();
+
   // Returns whether any of them had still to be traced.
   bool Include(const std::vector<Node>& functions);
 
@@ -44,6 +48,8 @@ class Plans {
   Guard ChooserOf(Node node) const { return choosers_[node]; }
 
  private:
+  bool FollowAnswers(int64_t most);
+  void Postpone();
   void FindChoosers();
   // Traces the functions with news of at least that strength. Returns whether there were any.
   bool Settle(Strength least);

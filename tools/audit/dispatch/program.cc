@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <numeric>
 
 #include "toolchain/support/text.h"
 
@@ -22,12 +23,22 @@ Program::Program(const ElfFile& file, const Dynamic& dynamic, const Pointers& po
                  const CodeMap& map, const Scans& scans)
     : file(file), dynamic(dynamic), pointers(pointers), map(map), scans(scans) {
   std::ranges::transform(map.functions, std::back_inserter(starts_), &Function::address);
+  IndexCode();
   for (size_t i = 0; i < dynamic.symbols.size(); ++i) {
     if (HasField(kNeverReturn, dynamic.symbols[i].name))
       never_return_.insert(Pointers::AddressOfImport(i));
   }
   DivideData();
   Link();
+}
+
+void Program::IndexCode() {
+  first_ = starts_.empty() ? 0 : starts_.front();
+  const uint64_t span = starts_.empty() ? 0 : starts_.back() - first_;
+  while (span >> stretch_bits_ > starts_.size()) ++stretch_bits_;
+  stretches_.resize((span >> stretch_bits_) + 2);
+  for (const uint64_t start : starts_) ++stretches_[((start - first_) >> stretch_bits_) + 1];
+  std::partial_sum(stretches_.begin(), stretches_.end(), stretches_.begin());
 }
 
 // A piece is an object that a symbol gives the size of. Elsewhere, it runs from one address that is
@@ -117,7 +128,13 @@ void Program::Link() {
 }
 
 std::optional<Node> Program::NodeAt(uint64_t address) const {
-  const size_t function = std::ranges::upper_bound(starts_, address) - starts_.begin();
+  // The search is narrowed to the functions of one stretch of the code.
+  const size_t stretch = address < first_ ? 0
+                                          : std::min<uint64_t>((address - first_) >> stretch_bits_,
+                                                               stretches_.size() - 2);
+  const size_t function = std::upper_bound(starts_.begin() + stretches_[stretch],
+                                           starts_.begin() + stretches_[stretch + 1], address) -
+                          starts_.begin();
   if (function > 0 && map.functions[function - 1].Holds(address)) return function - 1;
   const size_t piece =
       std::ranges::upper_bound(pieces_, address, {}, &Piece::begin) - pieces_.begin();

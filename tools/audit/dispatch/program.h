@@ -72,11 +72,15 @@ class Program {
     bool takes;  // The address, which may so be that of a structure.
   };
 
+  void IndexCode();
   void DivideData();
   void Link();
 
   std::vector<uint64_t> starts_;  // Of the functions, for a quick search.
-  std::vector<Piece> pieces_;     // In order of address.
+  uint64_t first_ = 0;
+  int stretch_bits_ = 0;
+  std::vector<Node> stretches_;  // How many functions start before each stretch of the code.
+  std::vector<Piece> pieces_;    // In order of address.
   std::vector<std::vector<Node>> targets_, users_;
   std::vector<Reader> readers_;  // In order of address.
   std::vector<uint64_t> bases_;  // The addresses of data that code takes, in order.

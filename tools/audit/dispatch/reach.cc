@@ -1,6 +1,7 @@
 #include "tools/audit/dispatch/reach.h"
 
 #include <algorithm>
+#include <array>
 #include <deque>
 #include <iterator>
 #include <optional>
@@ -17,6 +18,7 @@ namespace {
 constexpr int kMostRounds = 12;
 constexpr int kRoundsOfCallers = 3;
 constexpr int kMostSteps = 12;
+constexpr int kManyExports = 100;
 
 class Finder {
  public:
@@ -43,6 +45,7 @@ class Finder {
       graph_.FindNeeds();
       FindGuards();
       Spread();
+      if (round == 0) open_ = OpenQuestions();
       if (round == kMostRounds || !LearnMore(round)) break;
     }
     std::vector<Reach> reaches;
@@ -60,8 +63,33 @@ class Finder {
       entries_.push_back(*node);
   }
 
+  // Returns the extensions that more tracing may yet show to be guarded. That leaves out those of
+  // x86-64-v2 that many exports use themselves, and that are hardly ever guarded: the file is built
+  // for them.
+  Extensions OpenQuestions() const {
+    std::vector<bool> is_export(program_.size());
+    graph_.ForEachExport([&](Node node, const Symbol&) { is_export[node] = true; });
+    std::array<int, Extensions().size()> exports = {}, guarded = {};
+    const Extensions old = ExtensionsOf(*marchkit_cpu_find("x86-64-v2"));
+    Extensions open;
+    for (Node node = 0; program_.IsFunction(node); ++node) {
+      const Extensions own = graph_.Own(node), unguarded = Unguarded(node);
+      open |= unguarded;
+      for (size_t i = 0; own.any() && i < own.size(); ++i) {
+        exports[i] += unguarded[i] && is_export[node] ? 1 : 0;
+        guarded[i] += own[i] && !unguarded[i] && guards_[node] != Guard::kNone ? 1 : 0;
+      }
+    }
+    for (size_t i = 0; i < open.size(); ++i) {
+      if (exports[i] >= std::max(kManyExports, 2 * guarded[i]) && old[i]) open.reset(i);
+    }
+    return open.any() ? open | ~old : open;
+  }
+
   // The cheap and the sure come first. Returns whether anything was left to try.
   bool LearnMore(int round) {
+    if (open_.none()) return false;
+    if (round == 0 && graph_.plans.FollowAnswersFurther()) return true;
     for (const int steps : {std::min(2 << round, kMostSteps / 2), kMostSteps}) {
       std::vector<Node> suspects = Suspects(steps);
       // Kernels are large, and most drop out once their callers are traced.
@@ -80,11 +108,11 @@ class Finder {
     std::vector<bool> seen(program_.size());
     std::vector<Node> suspects, level;
     const auto add = [&](Node node) {
-      if (!seen[node] && (wanted_[node] & graph_.Needs(node)).any()) level.push_back(node);
+      if (!seen[node] && (wanted_[node] & graph_.Needs(node) & open_).any()) level.push_back(node);
       seen[node] = true;
     };
     for (Node node = 0; program_.IsFunction(node); ++node) {
-      if (Unguarded(node).any()) add(node);
+      if ((Unguarded(node) & open_).any()) add(node);
     }
     for (int steps = 0; steps <= most_steps && !level.empty(); ++steps) {
       for (const Node node : std::exchange(level, {})) {
@@ -178,6 +206,7 @@ class Finder {
   const Program& program_;
   Graph graph_;
   std::vector<Node> entries_;
+  Extensions open_;
   bool dispatches_ = false;  // Whether a check guards any wide code at all.
   // For each node: what guards some way to it, and the extensions for which it is reached without a
   // check.
