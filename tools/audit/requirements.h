@@ -16,7 +16,6 @@
 namespace marchkit::audit {
 
 // Packed relative relocations, which are newer than glibc 2.17's <elf.h>.
-inline constexpr uint64_t kRelrTag = 36;
 inline constexpr std::string_view kRelrVersion = "GLIBC_ABI_DT_RELR";
 
 std::vector<Requirement> RequirementsOf(const ElfFile& file, const Dynamic& dynamic,

@@ -13,6 +13,10 @@
 
 namespace marchkit {
 
+// Newer than glibc 2.17's <elf.h>.
+inline constexpr uint64_t kRelrSizeTag = 35;
+inline constexpr uint64_t kRelrTag = 36;
+
 struct VersionNeed {
   std::string_view library;
   std::string_view version;

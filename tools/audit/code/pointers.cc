@@ -3,13 +3,6 @@
 #include <algorithm>
 
 namespace marchkit::audit {
-namespace {
-
-// Newer than glibc 2.17's <elf.h>.
-constexpr uint64_t kRelrSize = 35;
-constexpr uint64_t kRelr = 36;
-
-}  // namespace
 
 Pointers::Pointers(const ElfFile& file, const Dynamic& dynamic) : file_(file) {
   for (const auto& [slot, addend, type, index] : dynamic.relocations) {
@@ -22,8 +15,8 @@ Pointers::Pointers(const ElfFile& file, const Dynamic& dynamic) : file_(file) {
           {slot, (symbol.defined() ? symbol.address : AddressOfImport(index)) + addend, in_got});
     }
   }
-  if (dynamic.Has(kRelr))
-    ReadPacked(file.At(dynamic.Value(kRelr)).substr(0, dynamic.Value(kRelrSize)));
+  if (dynamic.Has(kRelrTag))
+    ReadPacked(file.At(dynamic.Value(kRelrTag)).substr(0, dynamic.Value(kRelrSizeTag)));
   if (file.type == ET_EXEC) FindAbsolute();
   std::ranges::stable_sort(pointers_, {}, &Pointer::slot);
   pointers_.erase(std::ranges::unique(pointers_, {}, &Pointer::slot).begin(), pointers_.end());

@@ -9,6 +9,7 @@
 
 #include "toolchain/support/elf/dynamic.h"
 #include "toolchain/support/elf/file.h"
+#include "tools/audit/code/decoder.h"
 
 namespace marchkit::audit {
 
@@ -35,6 +36,11 @@ class Pointers {
 
   // Returns where a call ends up: past a stub of the procedure linkage table, if it goes to one.
   uint64_t Callee(uint64_t target) const;
+
+  // The same for a call instruction, which may go through a slot. Returns 0 for an unknown place.
+  uint64_t CalleeOf(const Instruction& call) const {
+    return call.target != 0 ? Callee(call.target) : At(call.memory);
+  }
 
   // Whether a plain number may be an address, as in a program that is not position-independent.
   bool IsAbsolute(uint64_t number) const { return number >= lowest_ && number < highest_; }

@@ -77,8 +77,7 @@ class Scanner {
       if (instruction.kind != Kind::kCall) {
         add(step.end(), Reference::kCalls);
       } else if (function.bounds == Bounds::kStated) {
-        scan.last_call = instruction.target != 0 ? pointers_.Callee(instruction.target)
-                                                 : pointers_.At(instruction.memory);
+        scan.last_call = pointers_.CalleeOf(instruction);
       }
     }
     std::ranges::sort(references, {}, [](Reference reference) {

@@ -30,9 +30,7 @@ class Builder {
 
   bool GoesOn(const Instruction& instruction) const {
     if (instruction.kind != Kind::kCall) return instruction.goes_on();
-    const Pointers& pointers = program_.pointers;
-    return program_.Returns(instruction.target != 0 ? pointers.Callee(instruction.target)
-                                                    : pointers.At(instruction.memory));
+    return program_.Returns(program_.pointers.CalleeOf(instruction));
   }
 
   // A table belongs to the first indirect jump from the step on that names it.

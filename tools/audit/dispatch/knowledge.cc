@@ -108,16 +108,12 @@ void Knowledge::AddSummary(Node function, const Summary& summary) {
       merged.outputs[output] = merged.outputs[output] | taint;
   }
   if (merged == SummaryOf(function)) return;
-  Strength strength = merged.holder != 0 || merged.chosen != 0 ? kOfAddress : 0;
-  strength = std::max(strength, merged.result.own);
-  for (const auto& [output, taint] : merged.outputs) strength = std::max(strength, taint.own);
-  Strength merged_lent = merged.result.lent;
-  for (const auto& [output, taint] : merged.outputs)
-    merged_lent = std::max(merged_lent, taint.lent);
+  Taint news = merged.result;
+  if (merged.holder != 0 || merged.chosen != 0) news = news | Taint{.own = kOfAddress};
+  for (const auto& [output, taint] : merged.outputs) news = news | taint;
   summaries_[function] = std::move(merged);
-  for (const Node user : program_.UsersOf(function)) Concern(user, strength);
-  for (const Node lender : InputsOf(function).lenders)
-    Concern(lender, std::max(strength, merged_lent));
+  for (const Node user : program_.UsersOf(function)) Concern(user, news.own);
+  for (const Node lender : InputsOf(function).lenders) Concern(lender, news.strength());
 }
 
 }  // namespace marchkit::audit
