@@ -1,16 +1,23 @@
 """marchkit's set-up for a WORKSPACE file. docs/bazel.md has an example."""
 
 load("//third_party:sources.bzl", "rule_repositories", "source_repositories")
+load("//toolchain/repositories:choices.bzl", "clean_choices")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
 
-def marchkit_repositories(llvm_lock = None):
+def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults = {}, features = []):
     """Defines what marchkit depends on. Each repository is fetched only when a build needs it.
 
     Args:
       llvm_lock: The label of the lock of an LLVM release other than the default.
+      llvm: A dict of the attributes of the extension's tag of this name. docs/extending.md describes the tags.
+      sysroots: A list of such dicts, for the tag `sysroot`.
+      defaults: A dict, for the tag `defaults`.
+      features: A list of dicts, for the tag `feature`.
     """
+    if llvm_lock and llvm:
+        fail("marchkit_repositories() has both `llvm_lock` and `llvm`. Give the lock as `llvm`'s `lock`.")
     rule_repositories()
     source_repositories()
-    toolchain_repositories(llvm_lock)
+    toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features))
     tool_repositories()

@@ -17,6 +17,7 @@ _OPTIONS = {
     "linkopt": "//command_line_option:linkopt",
     "mode": "//command_line_option:compilation_mode",
     "polyfills": "//toolchain:polyfills",
+    "tool_glibc": "//toolchain:tool_glibc",
     "tune": "//toolchain:tune",
     "worker_cpu": "//tools/matrix:worker_cpu",
 }

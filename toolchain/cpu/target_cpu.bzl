@@ -34,7 +34,13 @@ cpu_info = rule(
     },
 )
 
-def _refuse_global_flag(option, flag):
+def refuse_global_flag(place, flag):
+    """Fails if a flag for every target would choose the CPU.
+
+    Args:
+      place: The flag and where it was given, for the message.
+      flag: The flag.
+    """
     key, _, value = flag.partition("=")
     cpu = "native" if value == "native" else find_cpu(value)
     if flag == "-mtune=native":
@@ -45,7 +51,7 @@ def _refuse_global_flag(option, flag):
         fix = "a CPU's --config, or put the flag in MARCHKIT_BUILD_ARCH_FLAGS"
     else:
         return
-    fail("--%s=%s would bypass marchkit's CPU settings and checks. Instead use %s." % (option, flag, fix))
+    fail("%s would bypass marchkit's CPU settings and checks. Instead use %s." % (place, fix))
 
 def _target_cpu_impl(ctx):
     # Bazel's own --cpu is k8 on every x86-64 host, and no toolchain heeds it any more.
@@ -55,7 +61,7 @@ def _target_cpu_impl(ctx):
     cpp = ctx.fragments.cpp
     for option, values in {"conlyopt": cpp.conlyopts, "copt": cpp.copts, "cxxopt": cpp.cxxopts}.items():
         for value in values:
-            _refuse_global_flag(option, value)
+            refuse_global_flag("--%s=%s" % (option, value), value)
 
     info = ctx.attr.cpu[CpuInfo]
     tune = ctx.attr.tune[config_common.FeatureFlagInfo].value

@@ -22,7 +22,8 @@ def _toolchain_export_impl(ctx):
     sysroot = ctx.attr._sysroot[SysrootInfo]
     llvm = ctx.file._clang.owner.workspace_root
 
-    files = {"bin/clang": ctx.file._clang, "lib/libomp.so": ctx.file._openmp, "libexec/ld.lld": ctx.executable.linker}
+    files = {"bin/clang": ctx.file._clang, "libexec/ld.lld": ctx.executable.linker}
+    files |= {"lib/" + file.basename: file for file in ctx.files._openmp}
     guards = {}
     for key, objects in {"library_guard": ctx.files._library_guard, "program_guard": ctx.files._program_guard}.items():
         for file in objects:
@@ -79,7 +80,7 @@ toolchain_export = rule(
         "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
         "_cxx_runtime": attr.label(default = "//toolchain/runtime/cxx"),
         "_library_guard": attr.label(default = "//toolchain/runtime:guard_for_library"),
-        "_openmp": attr.label(default = "@marchkit_llvm//:openmp/libomp.so", allow_single_file = True),
+        "_openmp": attr.label(default = "@marchkit_llvm//:openmp_library"),
         "_program_guard": attr.label(default = "//toolchain/runtime:guard_for_program"),
         "_sysroot": attr.label(default = "//toolchain/sysroot"),
     },

@@ -35,6 +35,7 @@ _LEFT_OUT = [
     "marchkit_strict_warnings",
     "opt",
     "thin_lto",
+    "treat_warnings_as_errors",
     # driver/linker.cc chooses between the program's and the library's.
     "cpu_guard",
     # Debuggers need to know in which of its many folders it compiled, and projects parse __DATE__.

@@ -4,8 +4,6 @@ load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
 
 visibility("//toolchain/...")
 
-# supports_dynamic_linker is absent on purpose. With it Bazel would turn each
-# cc_library of a test into a shared library with its own C++ runtime.
 CAPABILITIES = [
     feature(name = name, enabled = True)
     for name in [
@@ -16,4 +14,13 @@ CAPABILITIES = [
         "supports_pic",
         "supports_start_end_lib",
     ]
-] + [feature(name = "compiler_param_file")]
+] + [
+    feature(name = name)
+    for name in [
+        "compiler_param_file",
+        "no_dotd_file",
+        "no_use_lto_indexing_bitcode_file",
+        "skip_virtual_includes",
+        "use_lto_native_object_directory",
+    ]
+]

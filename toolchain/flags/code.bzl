@@ -6,6 +6,11 @@ load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "LTO_BACKEND", "PREPROCES
 
 visibility("//toolchain/...")
 
+# As in rules_cc's toolchain, a target that turns one of these off loses the flags that it can do without.
+COMPILE_DEFAULTS = ["default_compile_flags"]
+LINK_DEFAULTS = ["default_link_flags"]
+DEFAULTS = [feature(name = name, enabled = True) for name in COMPILE_DEFAULTS + LINK_DEFAULTS]
+
 LANGUAGE = feature(
     name = "marchkit_language",
     enabled = True,
@@ -22,8 +27,8 @@ HARDENING = feature(
     name = "marchkit_hardening",
     enabled = True,
     flag_sets = [
-        flags(PREPROCESS, ["-fstack-protector-strong", "-fstack-clash-protection"]),
-        flags(LINK, ["-Wl,-z,relro,-z,now,-z,noexecstack"]),
+        flags(PREPROCESS, ["-fstack-protector-strong", "-fstack-clash-protection"], when = COMPILE_DEFAULTS),
+        flags(LINK, ["-Wl,-z,relro,-z,now,-z,noexecstack"], when = LINK_DEFAULTS),
     ],
 )
 
@@ -56,13 +61,13 @@ STRIP = feature(
 # Bazel enables the one that --compilation_mode names.
 MODES = [
     feature(name = "fastbuild"),
-    feature(name = "dbg", flag_sets = [flags(COMPILE, ["-g"])]),
+    feature(name = "dbg", flag_sets = [flags(COMPILE, ["-g"], when = COMPILE_DEFAULTS)]),
     feature(
         name = "opt",
         flag_sets = [
-            flags(PREPROCESS + LTO_BACKEND, ["-O2", "-ffunction-sections", "-fdata-sections"]),
-            flags(PREPROCESS, ["-DNDEBUG"]),
-            flags(LINK, ["-Wl,--gc-sections"]),
+            flags(PREPROCESS + LTO_BACKEND, ["-O2", "-ffunction-sections", "-fdata-sections"], when = COMPILE_DEFAULTS),
+            flags(PREPROCESS, ["-DNDEBUG"], when = COMPILE_DEFAULTS),
+            flags(LINK, ["-Wl,--gc-sections"], when = LINK_DEFAULTS),
         ],
     ),
 ]

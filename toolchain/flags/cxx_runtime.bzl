@@ -48,3 +48,26 @@ def cxx_runtime_features(sysroot, runtime):
 def late_cxx_runtime_features(runtime):
     """Returns those that follow the user's link flags."""
     return [_feature("marchkit_late_cxx_runtime", _WHEN_DYNAMIC, runtime.late_flags)] if runtime.folder else []
+
+def runtime_dependent_features(runtime):
+    """Offers or refuses the two features of rules_cc's toolchain that suit only some C++ runtimes.
+
+    Args:
+      runtime: A CxxRuntimeInfo.
+
+    Returns:
+      Features. The static runtime needs none to be linked statically.
+    """
+    flag = "--@marchkit//toolchain:cxx_runtime="
+    refused = {}
+    if runtime.kind != "shared":
+        # Each cc_library of a test would be a shared library with a C++ runtime of its own.
+        refused["supports_dynamic_linker"] = flag + "shared"
+    if runtime.kind != "static":
+        refused["static_link_cpp_runtimes"] = flag + "static"
+
+    # A feature cannot fail. But Bazel refuses two that provide the same text, and prints that text.
+    messages = {name: "<<The feature %s needs %s>>" % (name, needs) for name, needs in refused.items()}
+    return [feature(name = name, provides = [message]) for name, message in messages.items()] + [
+        feature(name = "marchkit_refusals", enabled = True, provides = messages.values()),
+    ] + ([feature(name = "supports_dynamic_linker")] if runtime.kind == "shared" else [])

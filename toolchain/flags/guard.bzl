@@ -1,7 +1,7 @@
 """The flags that link the start-up guard."""
 
-load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature", "flag_group", "flag_set", "with_feature_set")
-load(":actions.bzl", "LINK_LIBRARY", "LINK_PROGRAM")
+load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
+load(":actions.bzl", "LINK_LIBRARY", "LINK_PROGRAM", "flags")
 
 visibility("//toolchain/...")
 
@@ -14,19 +14,10 @@ def guard_features(for_programs, for_libraries):
     """
     return [
         feature(name = "cpu_guard", enabled = True),
-        # Initialisers of equal priority run in link order, and Bazel puts only a
-        # feature of this name ahead of the target's own objects.
-        feature(
-            name = "default_compile_flags",
-            enabled = True,
-            flag_sets = [
-                flag_set(
-                    actions = actions,
-                    flag_groups = [flag_group(flags = [file.path])],
-                    with_features = [with_feature_set(features = ["cpu_guard"])],
-                )
-                for actions, files in [(LINK_PROGRAM, for_programs), (LINK_LIBRARY, for_libraries)]
-                for file in files
-            ],
-        ),
+        # Initialisers of equal priority run in link order. Bazel puts a feature of
+        # this name ahead of the target's own objects, and lets no target turn it off.
+        feature(name = "legacy_compile_flags", enabled = True, flag_sets = [
+            flags(actions, [file.path for file in files], when = ["cpu_guard"])
+            for actions, files in [(LINK_PROGRAM, for_programs), (LINK_LIBRARY, for_libraries)]
+        ]),
     ]

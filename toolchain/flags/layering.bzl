@@ -6,7 +6,9 @@ load(":actions.bzl", "flags", "for_each", "with_variable")
 
 visibility("//toolchain/...")
 
-_CHECKED = [ACTION_NAMES.c_compile, ACTION_NAMES.cpp_compile]
+_CHECKED_CXX = [ACTION_NAMES.cpp_compile, ACTION_NAMES.cpp_header_parsing]
+
+_CHECKED = _CHECKED_CXX + [ACTION_NAMES.c_compile]
 
 LAYERING = [
     # Bazel then writes a map for each library, which a target that is checked may depend on.
@@ -20,7 +22,7 @@ LAYERING = [
                 ["-fmodule-name=%{module_name}", "-fmodule-map-file=%{module_map_file}"],
             ),
             # Under C++20 Clang would take the maps for real modules.
-            flags([ACTION_NAMES.cpp_compile], ["-Xclang", "-fno-cxx-modules"]),
+            flags(_CHECKED_CXX, ["-Xclang", "-fno-cxx-modules"]),
         ],
     ),
     feature(

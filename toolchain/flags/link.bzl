@@ -1,7 +1,8 @@
 """The flags that link against the baseline."""
 
+load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
-load(":actions.bzl", "LINK", "flags", "for_each")
+load(":actions.bzl", "LINK", "LINK_LIBRARY", "flags", "for_each", "with_variable")
 
 visibility("//toolchain/...")
 
@@ -21,6 +22,23 @@ def linker_feature(sysroot):
         ])],
     )
 
+SET_SONAME = feature(
+    name = "set_soname",
+    flag_sets = [with_variable(LINK_LIBRARY, "runtime_solib_name", ["-Wl,-soname,%{runtime_solib_name}"])],
+)
+
+# Bazel has this too. Here it can be among a project's defaults, and in $(CC_FLAGS).
+FULLY_STATIC = feature(name = "fully_static_link", flag_sets = [flags(
+    [action for action in LINK if "nodeps" not in action],
+    ["-static"],
+)])
+
+USER_ARCHIVER_FLAGS = feature(
+    name = "marchkit_user_archiver_flags",
+    enabled = True,
+    flag_sets = [for_each([ACTION_NAMES.cpp_link_static_library], "user_archiver_flags", ["%{user_archiver_flags}"])],
+)
+
 # Defined here only to come after the toolchain's flags, so that `linkopts` win,
 # and before the runtime libraries.
 USER_LINK_FLAGS = feature(
@@ -30,7 +48,7 @@ USER_LINK_FLAGS = feature(
 )
 
 RUNTIME_LIBRARIES = feature(
-    name = "marchkit_runtime_libraries",
+    name = "default_link_libs",
     enabled = True,
     flag_sets = [flags(LINK, [
         # cxx_runtime.bzl decides what this finds. The static runtime is hidden, so it cannot meet the system's.

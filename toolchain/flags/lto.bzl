@@ -2,17 +2,16 @@
 
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:cc_toolchain_config_lib.bzl", "feature")
-load(":actions.bzl", "COMPILE", "LINK", "LTO_BACKEND", "LTO_INDEX", "flags", "with_variable")
+load(":actions.bzl", "COMPILE", "LINK", "LTO_BACKEND", "LTO_INDEX", "TO_OBJECT", "flags", "with_variable")
 
 visibility("//toolchain/...")
-
-_TO_BITCODE = [ACTION_NAMES.c_compile, ACTION_NAMES.cpp_compile]
 
 THIN_LTO = feature(
     name = "thin_lto",
     flag_sets = [
-        flags(_TO_BITCODE + LINK, ["-flto=thin"]),
-        with_variable(_TO_BITCODE, "lto_indexing_bitcode_file", ["-fthin-link-bitcode=%{lto_indexing_bitcode_file}"]),
+        flags(TO_OBJECT + LINK, ["-flto=thin"]),
+        flags([ACTION_NAMES.linkstamp_compile], ["-DBUILD_LTO_TYPE=thin"]),
+        with_variable(TO_OBJECT, "lto_indexing_bitcode_file", ["-fthin-link-bitcode=%{lto_indexing_bitcode_file}"]),
         with_variable(LTO_INDEX, "thinlto_indexing_param_file", [
             "-Wl,--thinlto-index-only=%{thinlto_indexing_param_file}",
             "-Wl,--thinlto-emit-imports-files",
@@ -48,9 +47,16 @@ FISSION = feature(
     ],
 )
 
-# Bazel's own version adds a flag that only GCC knows.
-PROFILE_USE = feature(
-    name = "fdo_optimize",
-    provides = ["profile"],
-    flag_sets = [with_variable(_TO_BITCODE, "fdo_profile_path", ["-fprofile-use=%{fdo_profile_path}"])],
-)
+# Bazel's own versions add a flag that only GCC knows.
+PROFILE_USE = [
+    feature(
+        name = name,
+        provides = [kind],
+        flag_sets = [with_variable(actions, "fdo_profile_path", [flag + "=%{fdo_profile_path}"])],
+    )
+    for name, kind, actions, flag in [
+        ("autofdo", "profile", TO_OBJECT, "-fprofile-sample-use"),
+        ("cs_fdo_optimize", "csprofile", LTO_BACKEND, "-fprofile-use"),
+        ("fdo_optimize", "profile", TO_OBJECT, "-fprofile-use"),
+    ]
+]

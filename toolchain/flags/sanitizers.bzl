@@ -12,6 +12,7 @@ SANITIZERS = {
     # it unless another symbol of that object draws it out of libstdc++.a.
     "asan": (["-fsanitize=address"], ["-fsanitize=address", "-Wl,-u,__cxa_rethrow"]),
     "fuzzer": (["-fsanitize=fuzzer-no-link"], ["-fsanitize=fuzzer"]),
+    "lsan": (["-fsanitize=leak"], ["-fsanitize=leak"]),
     "tsan": (["-fsanitize=thread"], ["-fsanitize=thread"]),
     # By default the program would go on, and a test would pass.
     "ubsan": (["-fsanitize=undefined", "-fno-sanitize-recover=undefined"], ["-fsanitize=undefined"]),

@@ -4,17 +4,29 @@ load("@rules_cc//cc:cc_import.bzl", "cc_import")
 
 package(default_visibility = ["//visibility:public"])
 
-exports_files(glob(["bin/*"]) + ["openmp/libomp.so"])
+exports_files(glob(["bin/*"]))
 
 # Every tool needs these.
 filegroup(
     name = "libraries",
-    srcs = glob(["lib/*.so.*"]),
+    srcs = glob(
+        ["lib/*.so*"],
+        allow_empty = True,
+    ),
 )
 
 filegroup(
     name = "tools",
     srcs = glob(["bin/*"]) + [":libraries"],
+)
+
+# A project's own LLVM may have none.
+filegroup(
+    name = "openmp_library",
+    srcs = glob(
+        ["openmp/*"],
+        allow_empty = True,
+    ),
 )
 
 cc_import(
@@ -26,5 +38,6 @@ cc_import(
 # Bazel looks for a toolchain's programs below the package that defines it.
 clang_toolchain(
     name = "cc_toolchain",
+    knows_modules = "{knows_modules}",
     resources = "lib/clang/{major}",
 )

@@ -1,7 +1,7 @@
 """Makes the changes of toolchain/sysroot/overlay in a sysroot's repository."""
 
 load("//third_party:clients.bzl", "run")
-load("//toolchain/sysroot/overlay:table.bzl", "CHANGES", "compile_flags")
+load("//toolchain/sysroot/overlay:table.bzl", "changes_for", "compile_flags")
 
 visibility("private")
 
@@ -80,6 +80,5 @@ def apply_overlay(repository_ctx, system, gcc):
     repository_ctx.watch_tree(overlay)
     flags = ["--no-default-config", "--target=" + system.triple, "--sysroot=."] + compile_flags(system.architecture)
     site = struct(ctx = repository_ctx, overlay = overlay, flags = flags, architecture = system.architecture.name)
-    for change in CHANGES:
-        if system.architecture.name in change.architectures and system.glibc in change.glibcs:
-            _KINDS[change.kind](site, change, change.path.format(gcc = gcc))
+    for change in changes_for(system):
+        _KINDS[change.kind](site, change, change.path.format(gcc = gcc))

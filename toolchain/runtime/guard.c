@@ -34,7 +34,6 @@ __asm__(
     "2:\n"
     ".text\n");
 
-#if MARCHKIT_GUARD_LIBRARY
 // A library may be linked without libc, and with -z defs.
 #pragma weak dl_iterate_phdr
 
@@ -50,31 +49,34 @@ static int find_this_library(struct dl_phdr_info* module, size_t size, void* nam
   }
   return 0;
 }
-#endif
 
-static void refuse(const char* name) {
-#if MARCHKIT_GUARD_LIBRARY
-  if (dl_iterate_phdr) dl_iterate_phdr(find_this_library, (void*)&name);
-#endif
+// glibc passes main's arguments to initialisers.
+static void check(int argc, char** argv, int is_library) {
+  static char has_passed;
+  const marchkit_features needed = MARCHKIT_GUARD_FEATURES;
+  if (has_passed || marchkit_cpu_detect(marchkit_this_cpu(), needed).usable == needed) {
+    has_passed = 1;
+    return;
+  }
+  const char* name = argc > 0 ? argv[0] : "This program";
+  if (is_library && dl_iterate_phdr) dl_iterate_phdr(find_this_library, (void*)&name);
   marchkit_message m;
   marchkit_refusal_begin(&m, name, MARCHKIT_GUARD_CPU);
-  marchkit_refusal_add_features(&m, MARCHKIT_GUARD_FEATURES);
+  marchkit_refusal_add_features(&m, needed);
   marchkit_refuse(&m);
 }
 
-// glibc passes main's arguments to initialisers.
-static void marchkit_cpu_guard(int argc, char** argv) {
-  const marchkit_features needed = MARCHKIT_GUARD_FEATURES;
-  if (marchkit_cpu_detect(marchkit_this_cpu(), needed).usable != needed) {
-    refuse(argc > 0 ? argv[0] : "This program");
-  }
-}
+// A library's entry takes a priority ahead of any constructor's. A program's guard has it too,
+// since other build systems link their libraries with a program's flags.
+static void marchkit_cpu_guard(int argc, char** argv) { check(argc, argv, 1); }
+__attribute__((used,
+               section(".init_array.00000"))) static void (*entry)(int,
+                                                                   char**) = marchkit_cpu_guard;
 
-// A program's .preinit_array runs before the initialisers of the libraries that
-// it needs. A library has none, so it takes a priority ahead of any constructor's.
-#if MARCHKIT_GUARD_LIBRARY
-__attribute__((used, section(".init_array.00000")))
-#else
-__attribute__((used, section(".preinit_array")))
+// A program's runs before the initialisers of the libraries that it needs.
+// GNU ld refuses this section in a library.
+#if !MARCHKIT_GUARD_LIBRARY
+static void marchkit_cpu_guard_program(int argc, char** argv) { check(argc, argv, 0); }
+__attribute__((used, section(".preinit_array"))) static void (*program_entry)(int, char**) =
+    marchkit_cpu_guard_program;
 #endif
-static void (*entry)(int, char**) = marchkit_cpu_guard;

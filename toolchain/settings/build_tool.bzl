@@ -1,5 +1,6 @@
 """Builds a program that runs during the build once, whatever //toolchain's flags are."""
 
+load("//toolchain/sysroot:offered.bzl", "DEFAULT_GLIBC")
 load("//toolchain/sysroot:table.bzl", "BASELINE_GLIBC")
 
 visibility(["//toolchain/...", "//tools/..."])
@@ -9,9 +10,10 @@ visibility(["//toolchain/...", "//tools/..."])
 _DEFAULTS = {str(Label("//toolchain:" + flag)): value for flag, value in {
     "cxx11_abi": True,
     "cxx_runtime": "static",
-    "glibc": BASELINE_GLIBC,
+    "glibc": DEFAULT_GLIBC,
     "gpus": [],
     "polyfills": False,
+    "tool_glibc": BASELINE_GLIBC,
     "tune": "",
 }.items()}
 

@@ -1,42 +1,53 @@
-"""The systems that can be built for: each architecture with each glibc. Code asks a system's row."""
+"""The systems that marchkit brings: each architecture with each glibc. Code asks a system's row."""
 
 load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
 
 visibility(["//tests/...", "//toolchain/..."])
 
-def _glibc(abi, initialises_twice = False, least_cpus = {}):
-    return struct(abi = abi, initialises_twice = initialises_twice, least_cpus = least_cpus)
-
-GLIBCS = {
-    "2.17": _glibc("baseline", initialises_twice = True),
-    "2.28": _glibc("manylinux_2_28"),
-    # This one was built for RHEL 9.
-    "2.34": _glibc("manylinux_2_34", least_cpus = {"x86_64": "x86-64-v2"}),
-}
-
 BASELINE_GLIBC = "2.17"
 
-def _system(architecture, version, glibc):
+# The versions that marchkit has sysroots for. With each are the CPUs that its copy of glibc needs.
+GLIBCS = {
+    "2.17": {},
+    "2.28": {},
+    # This one was built for RHEL 9.
+    "2.34": {"x86_64": "x86-64-v2"},
+}
+
+def version_numbers(version):
+    """Returns [2, 17] for "2.17"."""
+    return [int(number) for number in version.split(".")]
+
+def describe_system(architecture, glibc, is_own = False):
+    """Returns a system's row.
+
+    Args:
+      architecture: A key of ARCHITECTURES.
+      glibc: The version.
+      is_own: Whether its C library is a project's own, and not one of marchkit's.
+    """
+    row = ARCHITECTURES[architecture]
     return struct(
-        # Its lock is third_party/conda/sysroot-NAME.lock, and its repository @marchkit_sysroot_NAME.
-        name = architecture.name + "-" + version,
-        architecture = architecture,
+        # Its repository is @marchkit_sysroot_NAME, and marchkit's lock third_party/conda/sysroot-NAME.lock.
+        name = architecture + "-" + glibc,
+        architecture = row,
         libc = "glibc",
-        glibc = version,
+        glibc = glibc,
+        is_own = is_own,
         # The auditor's name for what its outputs may need.
-        abi = glibc.abi,
-        triple = architecture.name + "-conda-linux-gnu",
+        abi = "baseline" if glibc == BASELINE_GLIBC else "manylinux_" + glibc.replace(".", "_"),
+        triple = architecture + "-conda-linux-gnu",
         # Paths from its root.
-        loader = architecture.loader,
+        loader = row.loader,
         library_folder = "lib64",
         # Its glibc refuses to start on an older CPU than this.
-        least_cpu = glibc.least_cpus.get(architecture.name, architecture.baseline),
+        least_cpu = row.baseline if is_own else GLIBCS[glibc].get(architecture, row.baseline),
         # Whether its loader, when started by name, needs tools/emulate/init_once.c.
-        initialises_twice = glibc.initialises_twice,
+        initialises_twice = glibc == BASELINE_GLIBC,
     )
 
 SYSTEMS = {system.name: system for system in [
-    _system(architecture, version, glibc)
-    for architecture in ARCHITECTURES.values()
-    for version, glibc in GLIBCS.items()
+    describe_system(architecture, glibc)
+    for architecture in ARCHITECTURES
+    for glibc in GLIBCS
 ]}

@@ -6,7 +6,7 @@ Its sources are paths in this folder, or patterns of the form FOLDER/*.EXTENSION
 """
 
 load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
-load("//toolchain/sysroot:table.bzl", "GLIBCS")
+load("//toolchain/sysroot:table.bzl", "version_numbers")
 
 visibility("//toolchain/...")
 
@@ -17,8 +17,10 @@ def compile_flags(architecture):
     first_version = '-DMARCHKIT_FIRST_VERSION="GLIBC_%s"' % architecture.first_glibc
     return _COMMON_FLAGS + architecture.branch_protection + [first_version]
 
-def _change(kind, path, architectures = ARCHITECTURES, glibcs = GLIBCS, flags = [], **fields):
-    return struct(kind = kind, path = path, architectures = architectures, glibcs = glibcs, flags = flags, **fields)
+def _change(kind, path, architectures = ARCHITECTURES, before = None, for_own = True, flags = [], **fields):
+    """Describes a change. `before` is the first glibc that does without it, and `for_own` includes own sysroots."""
+    where = {"architectures": architectures, "before": before, "for_own": for_own}
+    return struct(kind = kind, path = path, flags = flags, **(where | fields))
 
 def _copy(path, source, **where):
     """Copies a file or folder. A source that begins with / is in the sysroot."""
@@ -46,9 +48,12 @@ def _edit(archive, member, renames = {}, sources = [], **where):
 
 _CXX = "{gcc}/libstdc++.a"
 _UNWINDER = "{gcc}/libgcc_eh.a"
-_OLDEST = {"glibcs": ["2.17"]}
-_OLDEST_X86 = {"architectures": ["x86_64"], "glibcs": ["2.17"]}
-_SEPARATE_LIBPTHREAD = {"glibcs": ["2.17", "2.28"]}
+_SEPARATE_LIBPTHREAD = {"before": "2.34"}
+_NO_THREAD_EXIT = {"before": "2.18"}
+
+# These rely on how marchkit's own copy of glibc 2.17 was built.
+_OLDEST = {"before": "2.18", "for_own": False}
+_OLDEST_X86 = _OLDEST | {"architectures": ["x86_64"]}
 
 # Clang searches usr/local/include after libstdc++'s headers and its own, and before glibc's.
 _HEADERS = [
@@ -78,6 +83,7 @@ _UNWINDING = [
         "usr/lib64/libpthread.a",
         "libpthread.o",
         renames = {"pthread_once": "marchkit_own_pthread_once"},
+        for_own = False,
         **_SEPARATE_LIBPTHREAD
     ),
     _copy("{gcc}/libgcc_s.a", "files/libgcc_s.ld"),
@@ -92,7 +98,7 @@ _CXX_RUNTIME = [
         "atexit_thread.o",
         renames = {"__cxa_thread_atexit": "marchkit_own_thread_atexit"},
         sources = ["runtime/thread_exit.c"],
-        **_OLDEST
+        **_NO_THREAD_EXIT
     ),
     _edit(_CXX, "eh_alloc.o", sources = ["runtime/free_pool.c"]),
     _edit(_CXX, "thread.o", sources = ["runtime/starts_threads.c"]),
@@ -120,7 +126,12 @@ _CXX_RUNTIME = [
 _DYNAMIC_CXX_RUNTIME = [
     _add("{gcc}/libmarchkit_dynamic.a", ["runtime/zoneinfo.c"], flags = ["-fvisibility=default"]),
     _add("{gcc}/libmarchkit_dynamic.a", ["runtime/once.c"], flags = ["-fexceptions"], **_SEPARATE_LIBPTHREAD),
-    _add("{gcc}/libmarchkit_dynamic.a", ["runtime/thread_exit.c"], flags = ["-DMARCHKIT_DYNAMIC_RUNTIME"], **_OLDEST),
+    _add(
+        "{gcc}/libmarchkit_dynamic.a",
+        ["runtime/thread_exit.c"],
+        flags = ["-DMARCHKIT_DYNAMIC_RUNTIME"],
+        **_NO_THREAD_EXIT
+    ),
     _copy("shared/libgcc_s.so", "files/shared_libgcc_s.ld"),
     _copy("shared/libstdc++.so", "files/shared_libstdc++.ld"),
     _sed("shared/libgcc_s.so.1", "files/own_folder.sed"),
@@ -161,4 +172,14 @@ _POLYFILLS = [
     _add("polyfills/libmarchkit_polyfills.a", ["polyfills/*.c"]),
 ]
 
-CHANGES = _HEADERS + _UNWINDING + _CXX_RUNTIME + _DYNAMIC_CXX_RUNTIME + _C_LIBRARY + _START_FILES + _POLYFILLS
+_CHANGES = _HEADERS + _UNWINDING + _CXX_RUNTIME + _DYNAMIC_CXX_RUNTIME + _C_LIBRARY + _START_FILES + _POLYFILLS
+
+def changes_for(system):
+    """Returns the changes that a system's row gets, in order."""
+    return [
+        change
+        for change in _CHANGES
+        if system.architecture.name in change.architectures
+        if change.for_own or not system.is_own
+        if not change.before or version_numbers(system.glibc) < version_numbers(change.before)
+    ]
