@@ -65,6 +65,25 @@ def within(names, others):
     """Returns whether every feature of the first set is in the second."""
     return all([name in others for name in names])
 
+def is_emulated(architecture, names):
+    """Returns whether QEMU can run code that uses a set."""
+    features = [architecture.features[name] for name in names]
+    return all([feature.qemu != None and within(feature.qemu_needs, names) for feature in features])
+
+def rank(architecture, names):
+    """Scores a set, higher for a more capable CPU.
+
+    Args:
+      architecture: A value of ARCHITECTURES.
+      names: The set.
+
+    Returns:
+      A number, in which features that the compiler emits count first, and then the others. Those for the widest
+      vectors count twice. It is even, so that the run-time code can add 1 for the machine's own vendor.
+    """
+    widest = [name for name in names if architecture.features[name].state == "zmm"]
+    return 256 * (len(emitted(architecture, names)) + len(widest)) + 2 * len(names)
+
 def mask(architecture, names):
     """Returns a set as a C literal of the type marchkit_features."""
     bits = "".join(["1" if name in names else "0" for name in reversed(architecture.features.keys())])

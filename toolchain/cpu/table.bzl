@@ -1,13 +1,10 @@
 """The CPU table. Configs, platforms, settings and the run-time code all come from it."""
 
 load(":architectures.bzl", "ARCHITECTURES", "HOST")
-load(":features.bzl", "emitted", "with_implied", "within")
+load(":features.bzl", "is_emulated", "rank", "with_implied")
 load(":names.bzl", "squash")
 
 visibility("//...")
-
-def _is_emulated(feature, features):
-    return feature.qemu != None and within(feature.qemu_needs, features)
 
 def _cpu(architecture, vendor, qemu, features, extras = [], clang = None):
     """Describes a CPU.
@@ -23,8 +20,7 @@ def _cpu(architecture, vendor, qemu, features, extras = [], clang = None):
     Returns:
       A struct of the arguments, with the architecture's row and the completed features, and these:
         emulated: Whether QEMU can run its code.
-        rank: Higher for a more capable CPU. Features that the compiler emits count first, and then
-          the others. It is even, so that the run-time code can add 1 for the machine's own vendor.
+        rank: Higher for a more capable CPU.
     """
     architecture = ARCHITECTURES[architecture]
     features = with_implied(architecture, features)
@@ -35,8 +31,8 @@ def _cpu(architecture, vendor, qemu, features, extras = [], clang = None):
         features = features,
         extras = extras,
         clang = clang,
-        emulated = all([_is_emulated(architecture.features[name], features) for name in features]),
-        rank = 256 * len(emitted(architecture, features)) + 2 * len(features),
+        emulated = is_emulated(architecture, features),
+        rank = rank(architecture, features),
     )
 
 _V2 = ["sse4.2", "cx16", "sahf", "popcnt"]
@@ -46,6 +42,11 @@ _SKYLAKE = _V3 + ["pclmul", "adx", "aes"]
 _CANNONLAKE = _SKYLAKE + _AVX512 + ["sha", "avx512ifma", "avx512vbmi"]
 _ICELAKE = _CANNONLAKE + ["gfni", "vaes", "vpclmulqdq", "avx512vbmi2", "avx512vnni", "avx512bitalg", "avx512vpopcntdq"]
 _SAPPHIRE_RAPIDS = _ICELAKE + ["avxvnni", "avx512bf16", "avx512fp16"]
+_AMX = ["amx-bf16", "amx-int8", "amx-tile"]
+
+# Clang gives these Key Locker too. It is not among their extras, since Linux leaves it switched off.
+_ALDER_LAKE = _SKYLAKE + ["sha", "gfni", "vaes", "vpclmulqdq", "avxvnni"]
+_ARROW_LAKE = _ALDER_LAKE + ["avxifma", "avxvnniint8", "avxneconvert"]
 _BDVER1 = _V2 + ["xop", "lzcnt", "aes", "pclmul"]
 _BDVER2 = _BDVER1 + ["f16c", "fma", "bmi", "tbm"]
 _ZEN = _SKYLAKE + ["sse4a", "sha"]
@@ -71,9 +72,13 @@ CPUS = {
     "cannonlake": _cpu("x86_64", "intel", "Skylake-Server", _CANNONLAKE),
     "cascadelake": _cpu("x86_64", "intel", "Cascadelake-Server", _SKYLAKE + _AVX512 + ["avx512vnni"]),
     "icelake-server": _cpu("x86_64", "intel", "Icelake-Server", _ICELAKE),
-    "sapphirerapids": _cpu("x86_64", "intel", "Icelake-Server", _SAPPHIRE_RAPIDS, ["amx-bf16", "amx-int8", "amx-tile"]),
+    "sapphirerapids": _cpu("x86_64", "intel", "Icelake-Server", _SAPPHIRE_RAPIDS, _AMX),
+    "graniterapids": _cpu("x86_64", "intel", "Icelake-Server", _SAPPHIRE_RAPIDS, _AMX + ["amx-fp16"]),
     "silvermont": _cpu("x86_64", "intel", "Westmere", _V2 + ["pclmul", "movbe"]),
     "goldmont": _cpu("x86_64", "intel", "Denverton", _V2 + ["pclmul", "movbe", "aes", "sha"]),
+    "alderlake": _cpu("x86_64", "intel", "Skylake-Client", _ALDER_LAKE),
+    "arrowlake": _cpu("x86_64", "intel", "Skylake-Client", _ARROW_LAKE),
+    "sierraforest": _cpu("x86_64", "intel", "Skylake-Client", _ARROW_LAKE),
     "k8": _cpu("x86_64", "amd", "Opteron_G1", [], ["3dnow"]),
     "k8-sse3": _cpu("x86_64", "amd", "Opteron_G2", ["sse3"], ["3dnow"]),
     "barcelona": _cpu("x86_64", "amd", "Opteron_G3", ["sse4a", "cx16", "sahf", "popcnt", "lzcnt"], ["3dnow"]),

@@ -151,6 +151,15 @@ TEST(Best, GoesByFeaturesThenVendor) {
   EXPECT_EQ(Best("AuthenticAMD", Of("znver4")), "znver4");
 }
 
+TEST(Best, KnowsIntelsRecentCpus) {
+  EXPECT_EQ(Best("GenuineIntel", Of("alderlake")), "alderlake");
+  EXPECT_EQ(Best("GenuineIntel", Of("arrowlake") | MARCHKIT_FEATURE(AVXVNNIINT16)), "arrowlake");
+  EXPECT_EQ(Best("GenuineIntel", Of("graniterapids")), "sapphirerapids");
+  // Zen 5 has all of Alder Lake's features.
+  EXPECT_EQ(Best("AuthenticAMD", Of("znver5")), "znver5");
+  EXPECT_EQ(Best("GenuineIntel", Of("arrowlake") | Of("skylake-avx512")), "skylake-avx512");
+}
+
 TEST(Best, AlwaysRunsAndIsNeverOutdone) {
   std::mt19937_64 random(4);
   for (int i = 0; i < 10000; ++i) {

@@ -65,6 +65,22 @@ TEST_F(Cpu, KnowsWhatEachInstructionNeeds) {
   EXPECT_EQ(Audit("--cpu=znver5 a.o").status, 1);
 }
 
+TEST_F(Cpu, TellsIntelsRecentCpusApart) {
+  const struct {
+    std::string instruction, has, lacks;
+  } rows[] = {
+      {"%{vex%} vpdpbusd %%ymm0, %%ymm0, %%ymm0", "alderlake", "icelake-server"},
+      {"vpdpbssd %%ymm0, %%ymm0, %%ymm0", "arrowlake", "alderlake"},
+      {"%{vex%} vpmadd52luq %%ymm0, %%ymm0, %%ymm0", "sierraforest", "graniterapids"},
+      {"tdpfp16ps %%tmm0, %%tmm1, %%tmm2", "graniterapids", "sapphirerapids"},
+  };
+  for (const auto& [instruction, has, lacks] : rows) {
+    Build("a.o", "void f(void) { asm volatile(\"" + instruction + "\" :); }", "-c");
+    EXPECT_EQ(Audit("--cpu=" + has + " a.o").status, 0) << instruction;
+    EXPECT_EQ(Audit("--cpu=" + lacks + " a.o").status, 1) << instruction;
+  }
+}
+
 TEST_F(Cpu, ReportsButNeverFailsHarmlessInstructions) {
   BuildInstruction("tzcnt %eax, %eax; endbr64; xgetbv; rdrand %eax; prefetchw (%rax)");
   EXPECT_THAT(Audit("--cpu=x86-64 a.o"),
