@@ -37,6 +37,7 @@ def cpu_platform(name, architecture, cpu, features, origin = "table", **kwargs):
         constraint_values = constraints(architecture, features, cpu) + [
             Label("@platforms//os:linux"),
             Label("//toolchain/cpu/internal:from_" + origin),
+            Label("//toolchain/testing:marchkit_platform"),
         ],
         **kwargs
     )
