@@ -1,5 +1,6 @@
 """marchkit's set-up for a WORKSPACE file. docs/bazel.md has an example."""
 
+load("//third_party:needs_rules.bzl", "needs_rules")
 load("//third_party:sources.bzl", "rule_repositories", "source_repositories")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
@@ -10,7 +11,8 @@ def marchkit_repositories(llvm_lock = None):
     Args:
       llvm_lock: The label of the lock of an LLVM release other than the default.
     """
-    rule_repositories()
+    if needs_rules(native.bazel_version, with_bzlmod = str(Label(":all")).startswith("@@")):
+        rule_repositories()
     source_repositories()
     toolchain_repositories(llvm_lock)
     tool_repositories()
