@@ -1,5 +1,6 @@
 """marchkit's set-up for a WORKSPACE file. docs/bazel.md has an example."""
 
+load("//third_party:needs_rules.bzl", "needs_rules")
 load("//third_party:sources.bzl", "rule_repositories", "source_repositories")
 load("//toolchain/repositories:choices.bzl", "clean_choices")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
@@ -17,7 +18,8 @@ def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults =
     """
     if llvm_lock and llvm:
         fail("marchkit_repositories() has both `llvm_lock` and `llvm`. Give the lock as `llvm`'s `lock`.")
-    rule_repositories()
+    if needs_rules(native.bazel_version, with_bzlmod = str(Label(":all")).startswith("@@")):
+        rule_repositories()
     source_repositories()
     toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features))
     tool_repositories()
