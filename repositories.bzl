@@ -2,9 +2,12 @@
 
 load("//third_party:needs_rules.bzl", "needs_rules")
 load("//third_party:sources.bzl", "rule_repositories", "source_repositories")
+load("//toolchain/libraries:repository.bzl", _marchkit_libraries = "marchkit_libraries")
 load("//toolchain/repositories:choices.bzl", "clean_choices")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
+
+marchkit_libraries = _marchkit_libraries
 
 def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults = {}, features = []):
     """Defines what marchkit depends on. Each repository is fetched only when a build needs it.

@@ -6,12 +6,15 @@ load(":actions.bzl", "COMPILE", "LINK", "LTO_BACKEND", "LTO_INDEX", "TO_OBJECT",
 
 visibility("//toolchain/...")
 
+# Bazel expects machine code of a module's interface.
+_TO_BITCODE = [ACTION_NAMES.c_compile, ACTION_NAMES.cpp_compile]
+
 THIN_LTO = feature(
     name = "thin_lto",
     flag_sets = [
-        flags(TO_OBJECT + LINK, ["-flto=thin"]),
+        flags(_TO_BITCODE + LINK, ["-flto=thin"]),
         flags([ACTION_NAMES.linkstamp_compile], ["-DBUILD_LTO_TYPE=thin"]),
-        with_variable(TO_OBJECT, "lto_indexing_bitcode_file", ["-fthin-link-bitcode=%{lto_indexing_bitcode_file}"]),
+        with_variable(_TO_BITCODE, "lto_indexing_bitcode_file", ["-fthin-link-bitcode=%{lto_indexing_bitcode_file}"]),
         with_variable(LTO_INDEX, "thinlto_indexing_param_file", [
             "-Wl,--thinlto-index-only=%{thinlto_indexing_param_file}",
             "-Wl,--thinlto-emit-imports-files",

@@ -18,7 +18,8 @@ CXX_MODULES = [
     feature(name = "cpp20_module_compile_flags", enabled = True, flag_sets = [
         flags(_INTERFACE, ["-xc++-module"]),
         with_variable(_INTERFACE, "cpp_module_output_file", ["-fmodule-output=%{cpp_module_output_file}"]),
-        # Bazel's own feature for coverage leaves this step out.
+        # Bazel's own features for profiles and coverage leave this step out.
+        with_variable(_INTERFACE, "fdo_instrument_path", ["-fprofile-generate=%{fdo_instrument_path}"]),
         flags(_INTERFACE, ["-fprofile-instr-generate", "-fcoverage-mapping"], when = ["llvm_coverage_map_format"]),
     ]),
 ]

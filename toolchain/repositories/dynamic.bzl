@@ -1,6 +1,6 @@
 """Reads what programs and shared libraries load."""
 
-visibility("private")
+visibility("//toolchain/...")
 
 def dynamic_names(repository_ctx, readelf, file):
     """Reads a file's dynamic section.

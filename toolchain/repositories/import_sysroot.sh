@@ -80,8 +80,6 @@ copy_libraries() {
       name="${path##*/}"
       to="usr/lib64/$name"
       [[ "$name" != *.so.* ]] || to="lib64/$name"
-      # A library is loaded by its soname, which is a link, so its own longer name is of no use.
-      [[ -L "$path" || "$name" != *.so.*.* ]] || continue
       if [[ ! -e "$to" ]] && resolve "$folder/$name" && [[ -f "$root$real" ]]; then cp "$root$real" "$to"; fi
     done
   done

@@ -9,7 +9,9 @@ load(":cpu_limit.bzl", "cpu_limit")
 visibility("//")
 
 def _audited_files(ctx, target):
-    files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target[DefaultInfo].files.to_list()
+    files = target[DefaultInfo].files.to_list()
+    if ReleaseInfo in target:
+        files = target[ReleaseInfo].unstripped + target[ReleaseInfo].packaged
     if not files:
         fail("%s: %s builds no file to audit. Name a program or library that uses it." % (ctx.label, target.label))
     return files

@@ -7,7 +7,7 @@ load("//toolchain/support:plan.bzl", "files_in", "write_plan")
 load(":archiver.bzl", "ARCHIVER_ATTRS")
 load(":build_facts.bzl", "BuildFactsInfo")
 load(":contents.bzl", "files_of", "headers")
-load(":licenses.bzl", "licenses", "linked")
+load(":licenses.bzl", "licenses", "linked", "packaged_libraries")
 load(":toolchain_facts.bzl", "ToolchainFactsInfo")
 load(":transitions.bzl", "each_cpu", "shared")
 
@@ -15,7 +15,10 @@ visibility(["//", "//tools/..."])
 
 ReleaseInfo = provider(
     doc = "What an archive is made of.",
-    fields = {"unstripped": "The programs and libraries that its oldest CPU runs."},
+    fields = {
+        "packaged": "The libraries of conda-forge's that those load.",
+        "unstripped": "The programs and libraries that its oldest CPU runs.",
+    },
 )
 
 def _files(ctx, attribute, targets):
@@ -65,6 +68,7 @@ def _entries(ctx, toolchain, builds):
         ("macros", builds[0][0].macros),
         ("library", _files(ctx, "libraries", ctx.attr.libraries)),
         ("runtime", toolchain.shipped),
+        ("packaged", packaged_libraries(ctx.attr.binaries + ctx.attr.libraries)),
         ("unlicensed", unlicensed),
         ("launcher", ctx.files.launcher),
     ]
@@ -119,7 +123,10 @@ def _cc_release_impl(ctx):
     return [
         DefaultInfo(files = depset([release])),
         OutputGroupInfo(debug = depset([debug]), checksums = depset([sums]), manifest = depset([manifest])),
-        ReleaseInfo(unstripped = code + (toolchain.shipped if code else [])),
+        ReleaseInfo(
+            unstripped = code + (toolchain.shipped if code else []),
+            packaged = packaged_libraries(ctx.attr.binaries + ctx.attr.libraries),
+        ),
     ]
 
 _cc_release = rule(

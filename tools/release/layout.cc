@@ -4,6 +4,7 @@
 #include <cstdlib>
 #include <string_view>
 
+#include "toolchain/support/patterns.h"
 #include "toolchain/support/process.h"
 #include "toolchain/support/text.h"
 
@@ -108,6 +109,15 @@ class Placer {
     if (!is_linked) return;
     for (const std::string& library : plan_.All("runtime")) {
       Put(shared, "lib/" + NameOf(library), library);
+    }
+    // These have been through patchelf, after which objcopy may break them.
+    for (const std::string& library : plan_.All("packaged")) {
+      const auto matches = [&](const std::string& pattern) {
+        return MatchesGlob(std::string(Trim(pattern)), NameOf(library));
+      };
+      if (std::ranges::none_of(plan_.All("provided"), matches)) {
+        Put(layout_.others, "lib/" + NameOf(library), library);
+      }
     }
   }
 

@@ -12,6 +12,7 @@
 //   macros                   the compiler's predefined macros, for the toolchain's versions
 //   library                  a shared or static library
 //   runtime                  a library that goes with any program or shared library
+//   packaged                 likewise, but it is copied as it is, and not if it is `provided`
 //   header [as]              a header, and its path in its project
 //   license [as]             a licence, and its path among the others
 //   unlicensed               a project that is linked in, and has no licence here

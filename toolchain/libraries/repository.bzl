@@ -1,0 +1,145 @@
+"""A repository with a cc_library for each conda-forge package of a lock."""
+
+load("//third_party:clients.bzl", "conda_prefix", "run")
+load("//toolchain/cpu:architectures.bzl", "HOST")
+load("//toolchain/repositories:dynamic.bzl", "dynamic_names", "loaded_from")
+
+visibility("//")
+
+_READELF = Label("@marchkit_llvm//:bin/llvm-readelf")
+
+# These are the toolchain's, or the system's.
+_CXX_RUNTIME = "libstdc++.so.6"
+_RUNTIMES = [_CXX_RUNTIME, "libgcc_s.so.1"]
+
+# Their libraries are only ever loaded by other packages'.
+_RUNTIME_PACKAGES = ["_openmp_mutex", "libgcc", "libgcc-ng", "libstdcxx", "libstdcxx-ng"]
+
+def _records(repository_ctx, prefix):
+    files = [path for path in prefix.get_child("conda-meta").readdir(watch = "no") if path.basename.endswith(".json")]
+    records = [json.decode(repository_ctx.read(file, watch = "no")) for file in sorted(files, key = str)]
+    return {record["name"]: record for record in records}
+
+def _include_folders(repository_ctx, prefix, record):
+    """Returns the folders that a package's files for pkg-config name, such as include/freetype2."""
+    folders = {"include": None}
+    for file in record["files"]:
+        if not file.endswith(".pc") or not prefix.get_child(file).exists:
+            continue
+        variables = {}
+        for line in repository_ctx.read(prefix.get_child(file), watch = "no").splitlines():
+            for name, value in variables.items():
+                line = line.replace("${%s}" % name, value)
+            if line.lower().startswith("cflags:"):
+                for word in line.split(" "):
+                    if word.startswith("-I/marchkit/"):
+                        folders[word.removeprefix("-I/marchkit/").rstrip("/")] = None
+            elif "=" in line:
+                variables[line.partition("=")[0].strip()] = line.partition("=")[2].strip()
+    return [folder for folder in folders if prefix.get_child(folder).is_dir]
+
+def _uses(records, name):
+    """Returns the other packages that one depends on, directly or not."""
+    found = [name]
+    for index in range(len(records)):
+        if index < len(found):
+            wanted = [spec.partition(" ")[0] for spec in records[found[index]].get("depends", [])]
+            wanted += ["xorg-xorgproto"] if found[index].startswith("xorg-") else []
+            found += {other: None for other in wanted if other in records and other not in found}.keys()
+    return [other for other in found[1:] if other not in _RUNTIME_PACKAGES]
+
+def _package(repository_ctx, prefix, records, name):
+    record = records[name]
+    includes = _include_folders(repository_ctx, prefix, record)
+    below = tuple([folder + "/" for folder in includes])
+    names = [file[len("lib/"):] for file in record["files"] if file.startswith("lib/lib") and file.count("/") == 1]
+
+    # For each name that -l takes, the shared library's soname or else the archive.
+    links = {file[len("lib"):-len(".a")]: file for file in names if file.endswith(".a")}
+    for file in [file for file in names if file.endswith(".so")]:
+        dynamic = dynamic_names(repository_ctx, _READELF, prefix.get_child("lib", file))
+        short = file[len("lib"):-len(".so")]
+        links.pop(short, None)
+        if dynamic and dynamic.soname not in _RUNTIMES and prefix.get_child("lib", dynamic.soname or file).exists:
+            links[short] = dynamic.soname or file
+    return {
+        "archives": [file for file in links.values() if file.endswith(".a")],
+        "headers": [file for file in record["files"] if file.startswith(below) and _is_file(prefix.get_child(file))],
+        "includes": includes,
+        "links": links,
+        "uses": _uses(records, name),
+    }
+
+def _is_file(path):
+    return path.exists and not path.is_dir
+
+def _libraries(repository_ctx, prefix, records, packages):
+    """Describes the shared libraries that a link can name, and those that they load."""
+    links = {
+        soname: "lib%s.so" % short
+        for package in packages.values()
+        for short, soname in package["links"].items()
+        if soname not in package["archives"]
+    }
+    folder = prefix.get_child("lib")
+    if not links:
+        return {}
+    dynamic = {soname: dynamic_names(repository_ctx, _READELF, folder.get_child(soname)) for soname in links}
+    dynamic |= loaded_from(repository_ctx, _READELF, [folder.get_child(soname) for soname in links], folder)
+    dynamic = {soname: names for soname, names in dynamic.items() if names and soname not in _RUNTIMES}
+    owners = {file: name for name, record in records.items() for file in record["files"]}
+    return {
+        soname: {
+            "link": links.get(soname) if links.get(soname) != soname else None,
+            "needs": [name for name in names.needs if name in dynamic and name != soname],
+            "needs_cxx_runtime": _CXX_RUNTIME in names.needs,
+            "package": owners["lib/" + soname],
+        }
+        for soname, names in dynamic.items()
+    }
+
+def _copy(repository_ctx, prefix, files):
+    """Copies files to the same paths in the repository, as many at once as a command line holds."""
+    for start in range(0, len(files), 1000):
+        command = ["cp", "-L", "--parents", "-t", repository_ctx.path(".")] + files[start:start + 1000]
+        result = repository_ctx.execute(command, working_directory = str(prefix))
+        if result.return_code:
+            fail(result.stderr)
+
+def _architecture(repository_ctx):
+    for line in repository_ctx.read(repository_ctx.attr.lock).lower().splitlines():
+        if line.strip().startswith("platform") and "linux-aarch64" in line:
+            return "aarch64"
+    return HOST.name
+
+def _libraries_impl(repository_ctx):
+    # Bazel starts this function again when it first meets another repository's file.
+    repository_ctx.path(_READELF)
+    prefix = conda_prefix(repository_ctx, repository_ctx.attr.lock)
+    records = _records(repository_ctx, prefix)
+    packages = {name: _package(repository_ctx, prefix, records, name) for name in records}
+    for name in _RUNTIME_PACKAGES:
+        if name in packages:
+            packages[name] |= {"archives": [], "links": {}}
+    libraries = _libraries(repository_ctx, prefix, records, packages)
+
+    files = ["lib/" + soname for soname in libraries]
+    for package in packages.values():
+        files += package["headers"] + ["lib/" + archive for archive in package["archives"]]
+    _copy(repository_ctx, prefix, {file: None for file in files}.keys())
+    for soname, library in libraries.items():
+        if library["link"]:
+            run(repository_ctx, "ln", "-f", "lib/" + soname, "lib/" + library["link"])
+    run(repository_ctx, "cp", "-R", prefix.get_child("conda-meta/licenses"), "licenses")
+
+    found = {"architecture": _architecture(repository_ctx), "libraries": libraries, "packages": packages}
+    repository_ctx.file("BUILD.bazel", executable = False, legacy_utf8 = False, content = "\n".join([
+        'load(%r, "library_targets")' % str(Label(":targets.bzl")),
+        "library_targets(%r)\n" % json.encode(found),
+    ]))
+
+marchkit_libraries = repository_rule(
+    doc = "docs/extending.md describes its targets.",
+    implementation = _libraries_impl,
+    attrs = {"lock": attr.label(mandatory = True, doc = "What //toolchain:lock_libraries wrote.")},
+)
