@@ -19,7 +19,7 @@ def python_test(name, lock = "python", data = [], extension = None, size = "smal
         "//python:ml_wheel",
         name + ".py",
     ] + ([extension] if extension else [])
-    installer = ["common.sh", "conda/install.sh", "conda/micromamba.sh", "conda/python.lock"]
+    installer = ["conda_scripts", "conda/python.lock"]
     native.sh_test(
         name = name,
         size = size,
