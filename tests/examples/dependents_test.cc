@@ -11,7 +11,9 @@ namespace {
 
 TEST(APlainProgram, FetchesOnlyTheToolchain) {
   for (const SharedProject* project : {&WorkspaceProject(), &BzlmodProject()}) {
-    EXPECT_EQ(project->fetched_for_hello, "marchkit_llvm marchkit_sysroot_x86_64-2.17\n");
+    // The first is written, not downloaded.
+    EXPECT_EQ(project->fetched_for_hello,
+              "marchkit_choices marchkit_llvm marchkit_sysroot_x86_64-2.17\n");
   }
 }
 

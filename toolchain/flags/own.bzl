@@ -7,7 +7,7 @@ load("//toolchain/cpu:target_cpu.bzl", "refuse_global_flag")
 load(":actions.bzl", "COMPILE", "COMPILE_CXX", "LINK", "LTO_BACKEND", "flags")
 load(":code.bzl", "COMPILE_DEFAULTS", "LINK_DEFAULTS")
 
-visibility("//toolchain/...")
+visibility(["//tests/...", "//toolchain/..."])
 
 def _flag_sets(place, choice, to_compile, to_link):
     for kind in ["conlyopts", "copts", "cxxopts"]:

@@ -20,9 +20,9 @@ def _records(repository_ctx, prefix):
     records = [json.decode(repository_ctx.read(file, watch = "no")) for file in sorted(files, key = str)]
     return {record["name"]: record for record in records}
 
-def _include_folders(repository_ctx, prefix, record):
-    """Returns the folders that a package's files for pkg-config name, such as include/freetype2."""
-    folders = {"include": None}
+def _pkg_config_flags(repository_ctx, prefix, record):
+    """Returns the words of `Cflags` and `Libs` in a package's files for pkg-config."""
+    words = []
     for file in record["files"]:
         if not file.endswith(".pc") or not prefix.get_child(file).exists:
             continue
@@ -30,13 +30,14 @@ def _include_folders(repository_ctx, prefix, record):
         for line in repository_ctx.read(prefix.get_child(file), watch = "no").splitlines():
             for name, value in variables.items():
                 line = line.replace("${%s}" % name, value)
-            if line.lower().startswith("cflags:"):
-                for word in line.split(" "):
-                    if word.startswith("-I/marchkit/"):
-                        folders[word.removeprefix("-I/marchkit/").rstrip("/")] = None
+            if line.lower().startswith(("cflags:", "libs:")):
+                words += line.partition(":")[2].split(" ")
             elif "=" in line:
                 variables[line.partition("=")[0].strip()] = line.partition("=")[2].strip()
-    return [folder for folder in folders if prefix.get_child(folder).is_dir]
+    return words
+
+def _after(start, words):
+    return {word.removeprefix(start).rstrip("/"): None for word in words if word.startswith(start)}.keys()
 
 def _uses(records, name):
     """Returns the other packages that one depends on, directly or not."""
@@ -48,30 +49,40 @@ def _uses(records, name):
             found += {other: None for other in wanted if other in records and other not in found}.keys()
     return [other for other in found[1:] if other not in _RUNTIME_PACKAGES]
 
-def _package(repository_ctx, prefix, records, name):
-    record = records[name]
-    includes = _include_folders(repository_ctx, prefix, record)
-    below = tuple([folder + "/" for folder in includes])
-    names = [file[len("lib/"):] for file in record["files"] if file.startswith("lib/lib") and file.count("/") == 1]
-
-    # For each name that -l takes, the shared library's soname or else the archive.
-    links = {file[len("lib"):-len(".a")]: file for file in names if file.endswith(".a")}
-    for file in [file for file in names if file.endswith(".so")]:
-        dynamic = dynamic_names(repository_ctx, _READELF, prefix.get_child("lib", file))
-        short = file[len("lib"):-len(".so")]
-        links.pop(short, None)
-        if dynamic and dynamic.soname not in _RUNTIMES and prefix.get_child("lib", dynamic.soname or file).exists:
-            links[short] = dynamic.soname or file
-    return {
-        "archives": [file for file in links.values() if file.endswith(".a")],
-        "headers": [file for file in record["files"] if file.startswith(below) and _is_file(prefix.get_child(file))],
-        "includes": includes,
-        "links": links,
-        "uses": _uses(records, name),
-    }
+def _links(repository_ctx, prefix, record):
+    """For each name that -l takes, returns the soname of the package's shared library, or else its archive."""
+    if record["name"] in _RUNTIME_PACKAGES:
+        return {}
+    names = _after("lib/lib", [file for file in record["files"] if file.count("/") == 1])
+    links = {name.removesuffix(".a"): "lib" + name for name in names if name.endswith(".a")}
+    for name in [name for name in names if name.endswith(".so")]:
+        dynamic = dynamic_names(repository_ctx, _READELF, prefix.get_child("lib/lib" + name))
+        soname = dynamic and (dynamic.soname or "lib" + name)
+        links.pop(name.removesuffix(".so"), None)
+        if soname and prefix.get_child("lib", soname).exists:
+            links[name.removesuffix(".so")] = soname
+    return links
 
 def _is_file(path):
     return path.exists and not path.is_dir
+
+def _packages(repository_ctx, prefix, records):
+    own = {name: _links(repository_ctx, prefix, record) for name, record in records.items()}
+    everyones = {short: file for links in own.values() for short, file in links.items()}
+    packages = {}
+    for name, record in records.items():
+        # These name folders such as include/freetype2, and libraries that were split off into other packages.
+        flags = _pkg_config_flags(repository_ctx, prefix, record)
+        folders = _after("-I/marchkit/", ["-I/marchkit/include"] + flags)
+        headers = [file for file in record["files"] if file.startswith(tuple([path + "/" for path in folders]))]
+        packages[name] = {
+            "archives": [file for file in own[name].values() if file.endswith(".a")],
+            "headers": [file for file in headers if _is_file(prefix.get_child(file))],
+            "includes": [path for path in folders if prefix.get_child(path).is_dir],
+            "links": own[name] | {short: everyones[short] for short in _after("-l", flags) if short in everyones},
+            "uses": _uses(records, name),
+        }
+    return packages
 
 def _libraries(repository_ctx, prefix, records, packages):
     """Describes the shared libraries that a link can name, and those that they load."""
@@ -79,7 +90,7 @@ def _libraries(repository_ctx, prefix, records, packages):
         soname: "lib%s.so" % short
         for package in packages.values()
         for short, soname in package["links"].items()
-        if soname not in package["archives"]
+        if not soname.endswith(".a")
     }
     folder = prefix.get_child("lib")
     if not links:
@@ -117,10 +128,7 @@ def _libraries_impl(repository_ctx):
     repository_ctx.path(_READELF)
     prefix = conda_prefix(repository_ctx, repository_ctx.attr.lock)
     records = _records(repository_ctx, prefix)
-    packages = {name: _package(repository_ctx, prefix, records, name) for name in records}
-    for name in _RUNTIME_PACKAGES:
-        if name in packages:
-            packages[name] |= {"archives": [], "links": {}}
+    packages = _packages(repository_ctx, prefix, records)
     libraries = _libraries(repository_ctx, prefix, records, packages)
 
     files = ["lib/" + soname for soname in libraries]

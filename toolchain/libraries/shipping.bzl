@@ -10,7 +10,7 @@ ShippingInfo = provider(
     doc = "What a release needs of a package.",
     fields = {
         "libraries": "Shared libraries, each named by its soname.",
-        "licenses": "A list of (path among a release's licences, file).",
+        "texts": "A list of (path among a release's licences, file).",
     },
 )
 
@@ -32,7 +32,7 @@ def _shipping_impl(ctx):
         CcInfo(linking_context = cc_common.create_linking_context(linker_inputs = depset(inputs))),
         ShippingInfo(
             libraries = ctx.files.libraries,
-            licenses = [(file.owner.name.removeprefix("licenses/"), file) for file in ctx.files.texts],
+            texts = [(file.owner.name.removeprefix("licenses/"), file) for file in ctx.files.texts],
         ),
     ]
 

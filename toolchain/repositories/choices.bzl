@@ -5,7 +5,7 @@ load("//toolchain/cpu:names.bzl", "squash")
 load("//toolchain/sysroot:table.bzl", "BASELINE_GLIBC", "version_numbers")
 load(":origin.bzl", "ORIGIN_ATTRS", "check_origin")
 
-visibility("//")
+visibility(["//", "//tests/..."])
 
 _FLAGS = ["conlyopts", "copts", "cxxopts", "linkopts"]
 

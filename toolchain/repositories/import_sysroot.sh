@@ -1,11 +1,11 @@
 #!/usr/bin/env bash
-# Usage: import_sysroot.sh ROOT ARCHITECTURE GLIBC LOADER
+# Usage: import_sysroot.sh ROOT ARCHITECTURE GLIBC LOADER KERNEL_HEADERS
 #
 # Copies the headers and libraries of a Linux system's tree into the current folder, laid out as
 # marchkit's own sysroots are: usr/include, usr/lib64 for the linker, and lib64 for the loader.
 set -euo pipefail
 shopt -s nullglob dotglob
-readonly root="${1%/}" architecture="$2" glibc="$3" loader="$4"
+readonly root="${1%/}" architecture="$2" glibc="$3" loader="$4" kernel_headers="$5"
 readonly multiarch="$architecture-linux-gnu"
 
 die() {
@@ -64,7 +64,18 @@ copy_headers() {
   found="2.$(sed -n 's/^# *define[[:space:]]*__GLIBC_MINOR__[[:space:]]*\([0-9]*\).*/\1/p' usr/include/features.h)"
   [[ "$found" != 2. ]] || die "has another C library than glibc, which marchkit needs."
   [[ "$found" == "$glibc" ]] || die "has glibc $found, not $glibc. Correct its \`glibc\`."
-  [[ -e usr/include/linux/version.h ]] || die "has no usr/include/linux. Add the kernel's headers to it."
+}
+
+kernel_version() {
+  [[ ! -e "$1/linux/version.h" ]] || sed -n 's/^#define LINUX_VERSION_CODE //p' "$1/linux/version.h"
+}
+
+# The overlay needs headers as new as marchkit's. They describe older kernels too.
+update_kernel_headers() {
+  local theirs
+  theirs="$(kernel_version usr/include)"
+  ((${theirs:-0} >= $(kernel_version "$kernel_headers"))) ||
+    cp -RL "$kernel_headers"/{asm,asm-generic,linux} usr/include
 }
 
 copy_libraries() {
@@ -97,5 +108,6 @@ mend_scripts() {
 }
 
 copy_headers
+update_kernel_headers
 copy_libraries
 mend_scripts

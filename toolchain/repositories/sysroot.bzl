@@ -25,12 +25,13 @@ def _copy_pinned_glibc(repository_ctx, system, glibc):
     if not repository_ctx.path(system.loader).exists:
         copy(repository_ctx, [glibc.get_child(system.loader)], system.loader.rpartition("/")[0])
 
-def _copy_own_glibc(repository_ctx, system):
+def _copy_own_glibc(repository_ctx, system, pinned):
     root = origin_folder(repository_ctx, "Your sysroot")
     repository_ctx.report_progress("Copying your sysroot")
     script = Label(":import_sysroot.sh")
     repository_ctx.watch(script)
-    run(repository_ctx, "bash", script, root, system.architecture.name, system.glibc, system.loader)
+    headers = pinned.get_child("usr/include")
+    run(repository_ctx, "bash", script, root, system.architecture.name, system.glibc, system.loader, headers)
     delete_unpacked(repository_ctx)
 
 def _sysroot_repository_impl(repository_ctx):
@@ -38,10 +39,8 @@ def _sysroot_repository_impl(repository_ctx):
     system = describe_system(attr.architecture, attr.glibc, is_own = bool(attr.path or attr.urls))
     target = system.triple
     prefix = conda_prefix(repository_ctx, attr.lock)
-    if system.is_own:
-        _copy_own_glibc(repository_ctx, system)
-    else:
-        _copy_pinned_glibc(repository_ctx, system, prefix.get_child(target, "sysroot"))
+    copy_glibc = _copy_own_glibc if system.is_own else _copy_pinned_glibc
+    copy_glibc(repository_ctx, system, prefix.get_child(target, "sysroot"))
 
     gcc = prefix.get_child("lib/gcc", target).readdir(watch = "no")[0]
     folder = "lib/gcc/%s/%s" % (target, gcc.basename)

@@ -25,7 +25,7 @@ def _info(below = [], **direct):
 
 def _linked_impl(target, ctx):
     if ShippingInfo in target:
-        return _info(package_texts = target[ShippingInfo].licenses, packaged = target[ShippingInfo].libraries)
+        return _info(package_texts = target[ShippingInfo].texts, packaged = target[ShippingInfo].libraries)
 
     # rules_license's `license` is known by its attribute, so that users need not have it.
     if hasattr(ctx.rule.files, "license_text"):
