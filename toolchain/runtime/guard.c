@@ -37,13 +37,14 @@ __asm__(
 // A library may be linked without libc, and with -z defs.
 #pragma weak dl_iterate_phdr
 
-static int find_this_library(struct dl_phdr_info* module, size_t size, void* name) {
+static int find_this_module(struct dl_phdr_info* module, size_t size, void* name) {
   (void)size;
   for (int i = 0; i < module->dlpi_phnum; ++i) {
     const ElfW(Phdr)* segment = &module->dlpi_phdr[i];
-    const uintptr_t offset = (uintptr_t)find_this_library - module->dlpi_addr - segment->p_vaddr;
+    const uintptr_t offset = (uintptr_t)find_this_module - module->dlpi_addr - segment->p_vaddr;
     if (segment->p_type == PT_LOAD && offset < segment->p_memsz) {
-      *(const char**)name = module->dlpi_name;
+      // A program has no name here.
+      if (module->dlpi_name && *module->dlpi_name) *(const char**)name = module->dlpi_name;
       return 1;
     }
   }
@@ -51,7 +52,7 @@ static int find_this_library(struct dl_phdr_info* module, size_t size, void* nam
 }
 
 // glibc passes main's arguments to initialisers.
-static void check(int argc, char** argv, int is_library) {
+static void marchkit_cpu_guard(int argc, char** argv) {
   static char has_passed;
   const marchkit_features needed = MARCHKIT_GUARD_FEATURES;
   if (has_passed || marchkit_cpu_detect(marchkit_this_cpu(), needed).usable == needed) {
@@ -59,24 +60,21 @@ static void check(int argc, char** argv, int is_library) {
     return;
   }
   const char* name = argc > 0 ? argv[0] : "This program";
-  if (is_library && dl_iterate_phdr) dl_iterate_phdr(find_this_library, (void*)&name);
+  if (dl_iterate_phdr) dl_iterate_phdr(find_this_module, (void*)&name);
   marchkit_message m;
   marchkit_refusal_begin(&m, name, MARCHKIT_GUARD_CPU);
   marchkit_refusal_add_features(&m, needed);
   marchkit_refuse(&m);
 }
 
+typedef void initialiser(int, char**);
+
 // A library's entry takes a priority ahead of any constructor's. A program's guard has it too,
 // since other build systems link their libraries with a program's flags.
-static void marchkit_cpu_guard(int argc, char** argv) { check(argc, argv, 1); }
-__attribute__((used,
-               section(".init_array.00000"))) static void (*entry)(int,
-                                                                   char**) = marchkit_cpu_guard;
+__attribute__((used, section(".init_array.00000"))) static initialiser* entry = marchkit_cpu_guard;
 
 // A program's runs before the initialisers of the libraries that it needs.
 // GNU ld refuses this section in a library.
 #if !MARCHKIT_GUARD_LIBRARY
-static void marchkit_cpu_guard_program(int argc, char** argv) { check(argc, argv, 0); }
-__attribute__((used, section(".preinit_array"))) static void (*program_entry)(int, char**) =
-    marchkit_cpu_guard_program;
+__attribute__((used, section(".preinit_array"))) static initialiser* first = marchkit_cpu_guard;
 #endif
