@@ -3,6 +3,7 @@
 load("//third_party:clients.bzl", "conda_prefix", "run")
 load("//toolchain/cpu:architectures.bzl", "HOST")
 load("//toolchain/repositories:dynamic.bzl", "dynamic_names", "loaded_from")
+load(":reachable.bzl", "reachable")
 
 visibility("//")
 
@@ -39,15 +40,12 @@ def _pkg_config_flags(repository_ctx, prefix, record):
 def _after(start, words):
     return {word.removeprefix(start).rstrip("/"): None for word in words if word.startswith(start)}.keys()
 
-def _uses(records, name):
-    """Returns the other packages that one depends on, directly or not."""
-    found = [name]
-    for index in range(len(records)):
-        if index < len(found):
-            wanted = [spec.partition(" ")[0] for spec in records[found[index]].get("depends", [])]
-            wanted += ["xorg-xorgproto"] if found[index].startswith("xorg-") else []
-            found += {other: None for other in wanted if other in records and other not in found}.keys()
-    return [other for other in found[1:] if other not in _RUNTIME_PACKAGES]
+def _dependencies(records, name):
+    wanted = [spec.partition(" ")[0] for spec in records[name].get("depends", [])]
+
+    # X11's packages do not depend on the headers that their own include.
+    wanted += ["xorg-xorgproto"] if name.startswith("xorg-") else []
+    return [other for other in wanted if other in records and other not in _RUNTIME_PACKAGES]
 
 def _links(repository_ctx, prefix, record):
     """For each name that -l takes, returns the soname of the package's shared library, or else its archive."""
@@ -69,6 +67,7 @@ def _is_file(path):
 def _packages(repository_ctx, prefix, records):
     own = {name: _links(repository_ctx, prefix, record) for name, record in records.items()}
     everyones = {short: file for links in own.values() for short, file in links.items()}
+    dependencies = {name: _dependencies(records, name) for name in records}
     packages = {}
     for name, record in records.items():
         # These name folders such as include/freetype2, and libraries that were split off into other packages.
@@ -80,7 +79,7 @@ def _packages(repository_ctx, prefix, records):
             "headers": [file for file in headers if _is_file(prefix.get_child(file))],
             "includes": [path for path in folders if prefix.get_child(path).is_dir],
             "links": own[name] | {short: everyones[short] for short in _after("-l", flags) if short in everyones},
-            "uses": _uses(records, name),
+            "uses": reachable(dependencies, [name])[1:],
         }
     return packages
 

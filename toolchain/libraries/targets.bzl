@@ -3,6 +3,7 @@
 load("@rules_cc//cc:cc_import.bzl", "cc_import")
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
 load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
+load(":reachable.bzl", "reachable")
 load(":shipping.bzl", "shipping")
 
 # Not part of the public interface: the repositories that marchkit generates load it.
@@ -14,22 +15,20 @@ def _shared_library(soname, library, constraints):
         libraries = ["lib/" + soname],
         needs_cxx_runtime = library["needs_cxx_runtime"],
     )
-
-    # Bazel keeps libraries apart, so each output has to name all that it loads.
     cc_import(
         name = "import." + soname,
         shared_library = "lib/" + soname,
         # Other build systems look for this name.
         interface_library = library["link"] and "lib/" + library["link"],
         target_compatible_with = constraints,
-        deps = ["import." + name for name in library["needs"]] + [
+        deps = [
             "licenses." + library["package"],
             "shipping." + soname,
             Label(":find_in_release"),
         ],
     )
 
-def _package(name, package, constraints):
+def _package(name, package, needs, constraints):
     shipping(name = "licenses." + name, texts = native.glob(["licenses/%s/**" % name], allow_empty = True))
     cc_library(
         name = "headers." + name,
@@ -47,11 +46,15 @@ def _package(name, package, constraints):
         "visibility": ["//visibility:public"],
     }
     headers = ["headers." + other for other in [name] + package["uses"]]
-    beneath = package["archives"] and [":" + other for other in package["uses"]]
-    imports = {short: "import." + file for short, file in package["links"].items()}
-    cc_library(name = name, deps = headers + imports.values() + beneath, **common)
-    for short, library in imports.items():
-        cc_library(name = "%s/%s" % (name, short), deps = headers + [library] + beneath, **common)
+
+    # An archive does not say what it needs.
+    beneath = [":" + other for other in package["uses"]] if package["archives"] else []
+    targets = {name + "/" + short: [file] for short, file in package["links"].items()}
+    targets[name] = package["links"].values()
+    for target, files in targets.items():
+        # Bazel keeps shared libraries apart, so an output has to name all that it loads.
+        imports = ["import." + file for file in reachable(needs, files)]
+        cc_library(name = target, deps = headers + imports + beneath, **common)
 
 # buildifier: disable=unnamed-macro
 def library_targets(description):
@@ -64,5 +67,6 @@ def library_targets(description):
     constraints = [ARCHITECTURES[found["architecture"]].constraint]
     for soname, library in found["libraries"].items():
         _shared_library(soname, library, constraints)
+    needs = {soname: library["needs"] for soname, library in found["libraries"].items()}
     for package_name, package in found["packages"].items():
-        _package(package_name, package, constraints)
+        _package(package_name, package, needs, constraints)
