@@ -47,6 +47,16 @@ def _dependencies(records, name):
     wanted += ["xorg-xorgproto"] if name.startswith("xorg-") else []
     return [other for other in wanted if other in records and other not in _RUNTIME_PACKAGES]
 
+def _soname(repository_ctx, path):
+    """Returns the name under which a link's library is loaded. The file may be a linker script that names it."""
+    if not path.exists:
+        return None
+    dynamic = dynamic_names(repository_ctx, _READELF, path)
+    if dynamic:
+        return dynamic.soname or path.basename
+    words = repository_ctx.read(path, watch = "no").replace("(", " ").replace(")", " ").split(" ")
+    return ([word.rpartition("/")[2] for word in words if ".so." in word] or [None])[0]
+
 def _links(repository_ctx, prefix, record):
     """For each name that -l takes, returns the soname of the package's shared library, or else its archive."""
     if record["name"] in _RUNTIME_PACKAGES:
@@ -54,34 +64,40 @@ def _links(repository_ctx, prefix, record):
     names = _after("lib/lib", [file for file in record["files"] if file.count("/") == 1])
     links = {name.removesuffix(".a"): "lib" + name for name in names if name.endswith(".a")}
     for name in [name for name in names if name.endswith(".so")]:
-        dynamic = dynamic_names(repository_ctx, _READELF, prefix.get_child("lib/lib" + name))
-        soname = dynamic and (dynamic.soname or "lib" + name)
-        links.pop(name.removesuffix(".so"), None)
+        soname = _soname(repository_ctx, prefix.get_child("lib/lib" + name))
         if soname and prefix.get_child("lib", soname).exists:
             links[name.removesuffix(".so")] = soname
     return links
 
-def _is_file(path):
-    return path.exists and not path.is_dir
+def _is_file(prefix, path):
+    return prefix.get_child(path).exists and not prefix.get_child(path).is_dir
 
 def _packages(repository_ctx, prefix, records):
     own = {name: _links(repository_ctx, prefix, record) for name, record in records.items()}
     everyones = {short: file for links in own.values() for short, file in links.items()}
     dependencies = {name: _dependencies(records, name) for name in records}
-    packages = {}
-    for name, record in records.items():
-        # These name folders such as include/freetype2, and libraries that were split off into other packages.
-        flags = _pkg_config_flags(repository_ctx, prefix, record)
-        folders = _after("-I/marchkit/", ["-I/marchkit/include"] + flags)
-        headers = [file for file in record["files"] if file.startswith(tuple([path + "/" for path in folders]))]
-        packages[name] = {
+
+    # One project is often split into packages, such as glib and libglib.
+    same_version = {
+        name: [other for other in others if records[other]["version"] == records[name]["version"]]
+        for name, others in dependencies.items()
+    }
+
+    # These name folders such as include/freetype2, and libraries, which may be another package's.
+    flags = {name: _pkg_config_flags(repository_ctx, prefix, record) for name, record in records.items()}
+    folders = {name: _after("-I/marchkit/", ["-I/marchkit/include"] + words) for name, words in flags.items()}
+    of_headers = tuple({path + "/": None for paths in folders.values() for path in paths})
+    return {
+        name: {
             "archives": [file for file in own[name].values() if file.endswith(".a")],
-            "headers": [file for file in headers if _is_file(prefix.get_child(file))],
-            "includes": [path for path in folders if prefix.get_child(path).is_dir],
-            "links": own[name] | {short: everyones[short] for short in _after("-l", flags) if short in everyones},
+            "headers": [file for file in record["files"] if file.startswith(of_headers) and _is_file(prefix, file)],
+            "includes": [path for path in folders[name] if prefix.get_child(path).is_dir],
+            "links": own[name] | {short: everyones[short] for short in _after("-l", flags[name]) if short in everyones},
+            "parts": reachable(same_version, [name]),
             "uses": reachable(dependencies, [name])[1:],
         }
-    return packages
+        for name, record in records.items()
+    }
 
 def _libraries(repository_ctx, prefix, records, packages):
     """Describes the shared libraries that a link can name, and those that they load."""

@@ -28,7 +28,8 @@ def _shared_library(soname, library, constraints):
         ],
     )
 
-def _package(name, package, needs, constraints):
+def _package(name, packages, needs, constraints):
+    package = packages[name]
     shipping(name = "licenses." + name, texts = native.glob(["licenses/%s/**" % name], allow_empty = True))
     cc_library(
         name = "headers." + name,
@@ -39,18 +40,21 @@ def _package(name, package, needs, constraints):
     for archive in package["archives"]:
         cc_import(name = "import." + archive, static_library = "lib/" + archive, deps = ["licenses." + name])
 
+    parts = [packages[part] for part in package["parts"]]
+    links = {short: file for part in parts for short, file in part["links"].items()}
+
     # layering_check lets a source include only the headers of its direct dependencies.
     common = {
         "target_compatible_with": constraints,
-        "textual_hdrs": package["headers"],
+        "textual_hdrs": {header: None for part in parts for header in part["headers"]}.keys(),
         "visibility": ["//visibility:public"],
     }
     headers = ["headers." + other for other in [name] + package["uses"]]
 
     # An archive does not say what it needs.
     beneath = [":" + other for other in package["uses"]] if package["archives"] else []
-    targets = {name + "/" + short: [file] for short, file in package["links"].items()}
-    targets[name] = package["links"].values()
+    targets = {name + "/" + short: [file] for short, file in links.items()}
+    targets[name] = links.values()
     for target, files in targets.items():
         # Bazel keeps shared libraries apart, so an output has to name all that it loads.
         imports = ["import." + file for file in reachable(needs, files)]
@@ -68,5 +72,5 @@ def library_targets(description):
     for soname, library in found["libraries"].items():
         _shared_library(soname, library, constraints)
     needs = {soname: library["needs"] for soname, library in found["libraries"].items()}
-    for package_name, package in found["packages"].items():
-        _package(package_name, package, needs, constraints)
+    for name in found["packages"]:
+        _package(name, found["packages"], needs, constraints)
