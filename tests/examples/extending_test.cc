@@ -72,18 +72,15 @@ int main(void) {
 #ifndef TEAM
   printf("no team, ");
 #endif
-  printf("zlib %s gives %lx\n", zlibVersion(), crc32(0, (const Bytef*)"123456789", 9));
-  })");
+  printf("zlib %s gives %lx\n", zlibVersion(), crc32(0, (const Bytef*) "123456789", 9));
+})");
     project->Write("format.cc", R"(#include <fmt/base.h>
 int main() { fmt::print("{:>4}!\n", 42); })");
-}
+  }
 
-static void
-TearDownTestSuite() {
-  project.reset();
-}
+  static void TearDownTestSuite() { project.reset(); }
 
-static inline std::unique_ptr<Project> project;
+  static inline std::unique_ptr<Project> project;
 };
 
 constexpr char kEmulate[] = "bazel run --run_under=@marchkit//tools/emulate ";

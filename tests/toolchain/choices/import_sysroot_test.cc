@@ -43,7 +43,8 @@ constexpr char kArguments[] = "x86_64 2.31 lib64/ld-linux-x86-64.so.2";
 
 TEST(ImportSysroot, FollowsLinksOnlyInsideTheTree) {
   EXPECT_EQ(Import("", kArguments, "cd usr/include; cat *ing.h absolute.h; echo *.h */*").out,
-            "inside\ninside\nabsolute.h climbing.h features.h bits/types.h linux/version.h\n");
+            "inside\ninside\nabsolute.h climbing.h features.h bits/types.h linux/itself "
+            "linux/version.h\n");
 }
 
 TEST(ImportSysroot, GivesTheLinkerAndTheLoaderTheirFiles) {
