@@ -54,7 +54,7 @@ TEST_F(Checks, ClangFormatAndClangTidyRunInTheUsersFolder) {
               Exits(0, "int main() {"));
   EXPECT_THAT(project->Run(R"(bazel run @marchkit//tools/compile_commands -- //checks:mapped
 bazel run @marchkit//toolchain:clang-tidy -- --version
-bazel run @marchkit//toolchain:clang-tidy -- --checks=modernize-use-nullptr checks/warned.cc)"),
+bazel run @marchkit//toolchain:clang-tidy -- --config='Checks: modernize-use-nullptr' checks/warned.cc)"),
               AllOf(Exits(0, "LLVM version 21"), Exits(0, "warning: use nullptr")));
 }
 

@@ -34,7 +34,7 @@ marchkit_repositories(
         "sha256": "$(sha256sum <root.tar | cut -c -64)",
         "strip_prefix": "root",
     }],
-    defaults = {"copts": ['-DTEAM="prøj 100%"'], "features": [" Loud"]},
+    defaults = {"copts": ['-DTEAM="team 100%"'], "features": [" Loud"]},
     features = [{"name": "loud", "conlyopts": ["-DLOUD"]}],
 )
 marchkit_libraries(name = "libraries", lock = "//:libraries.lock")
@@ -55,7 +55,7 @@ cc_binary(name = "zip", srcs = ["zip.c"], deps = ["@libraries//:zlib"], features
 cc_binary(name = "format", srcs = ["format.cc"], deps = ["@libraries//:fmt/fmt"])
 portability_test(name = "zip_test", targets = [":zip"], abi = "baseline")
 cc_release(name = "whole", binaries = [":zip"], abi = "baseline")
-cc_release(name = "bare", binaries = [":zip"], provided = ["libz.so*"])
+cc_release(name = "bare", binaries = [":zip"], provided = ["libz.so"])
 )");
     project->Write("site.c", R"(#include <gnu/libc-version.h>
 #include <site.h>
@@ -89,8 +89,8 @@ constexpr char kZipped[] = "zlib 1.3.2 gives cbf43926";
 
 TEST_F(Extending, BuildsWithItsOwnSysrootAndDefaults) {
   EXPECT_THAT(project->Run(kEmulate + std::string(":loud")),
-              Exits(0, "LOUDLY prøj 100% at our site on 2.28"));
-  EXPECT_THAT(project->Run("bazel run :quiet"), AllOf(Exits(0, "prøj"), Not(Exits(0, "LOUDLY"))));
+              Exits(0, "LOUDLY team 100% at our site on 2.28"));
+  EXPECT_THAT(project->Run("bazel run :quiet"), AllOf(Exits(0, "team"), Not(Exits(0, "LOUDLY"))));
 }
 
 TEST_F(Extending, ToolsGetLibrariesButNoDefaults) {

@@ -4,9 +4,10 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "toolchain/support/patterns.h"
 #include "toolchain/support/process.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/binding.h"
+#include "tools/audit/limits.h"
 
 namespace marchkit::release {
 namespace {
@@ -110,12 +111,11 @@ class Placer {
     for (const std::string& library : plan_.All("runtime")) {
       Put(shared, "lib/" + NameOf(library), library);
     }
+    audit::Limits limits;
+    for (const std::string& name : plan_.All("provided")) limits.provided.emplace_back(Trim(name));
     // These have been through patchelf, after which objcopy may break them.
     for (const std::string& library : plan_.All("packaged")) {
-      const auto matches = [&](const std::string& pattern) {
-        return MatchesGlob(std::string(Trim(pattern)), NameOf(library));
-      };
-      if (std::ranges::none_of(plan_.All("provided"), matches)) {
+      if (!audit::IsProvided(limits, NameOf(library))) {
         Put(layout_.others, "lib/" + NameOf(library), library);
       }
     }
