@@ -1,5 +1,7 @@
 """The sources and flags of each variant of the kernels."""
 
+load("//toolchain/cpu:architectures.bzl", "if_offered")
+
 visibility("//tests/...")
 
 def _here(*names):
@@ -35,6 +37,10 @@ COPTS = [
     "-fno-jump-tables",
 ]
 
+# The kernels use none of these, and a virtual machine may hide them. Without them the gates of haswell and
+# skylake-avx512 are x86-64-v3 and x86-64-v4, while the variants keep their names and their tuning.
+_UNUSED_FEATURES = ["-mno-adx", "-mno-aes", "-mno-pclmul"]
+
 def variant_copts(name, vector_bytes):
     return [
         "-DMARCHKIT_VARIANT=" + name,
@@ -51,4 +57,4 @@ VARIANT_COPTS = select({
     Label("//toolchain/cpu:has_f16c"): variant_copts("ivybridge", 32),
     Label("//toolchain/cpu:at_least_x86-64-v3"): variant_copts("haswell", 32),
     Label("//toolchain/cpu:at_least_x86-64-v4"): variant_copts("skylake-avx512", 64),
-})
+}) + if_offered("dispatch", _UNUSED_FEATURES)

@@ -1,11 +1,14 @@
 // Looks at the machine code of libmarchkit.so.
 
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "tests/support/process.h"
+#include "toolchain/runtime/cpu_models.h"
+#include "toolchain/support/feature_names.h"
 
 namespace marchkit::test {
 namespace {
@@ -33,6 +36,17 @@ TEST(Library, HasVariantsThatUseTheVectorsOfTheirCpu) {
   for (const auto& row : rows) {
     EXPECT_TRUE(Holds(row.suffix, row.has)) << row.suffix;
     EXPECT_FALSE(Holds(row.suffix, row.lacks)) << row.suffix;
+  }
+}
+
+TEST(Library, AsksOnlyForALevelsFeatures) {
+  const std::string library = ReadFile(Path("portable"));
+  for (const auto& [variant, level] :
+       {std::pair("haswell", "x86-64-v3"), {"skylake-avx512", "x86-64-v4"}}) {
+    // The variant's note holds its name and its gate.
+    const std::string note =
+        std::string(variant) + '\0' + FeatureWords(marchkit_cpu_find(level)->features) + '\0';
+    EXPECT_NE(library.find(note), std::string::npos) << variant;
   }
 }
 

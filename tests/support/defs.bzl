@@ -25,19 +25,20 @@ def needs_host(cpu):
     """Returns target_compatible_with for a test that needs this machine to have a CPU's features."""
     return _INCOMPATIBLE if [name for name in CPUS[cpu].features if name not in HOST.features] else []
 
-def emulated_test(name, program, cpu, **kwargs):
+def emulated_test(name, program, cpu, qemu_cpu = None, **kwargs):
     """Runs a program on an emulation of a CPU, with glibc 2.17.
 
     Args:
       name: The test's name.
       program: Its label.
       cpu: A name from the CPU table that QEMU can emulate.
+      qemu_cpu: QEMU's own description of a CPU, to emulate in its place.
       **kwargs: Common attributes.
     """
     native.sh_test(
         name = name,
         srcs = [Label("//tools/emulate")],
-        args = ["--cpu=" + cpu, "$(rootpath %s)" % program],
+        args = ["--qemu-cpu=" + qemu_cpu if qemu_cpu else "--cpu=" + cpu, "$(rootpath %s)" % program],
         data = [program],
         target_compatible_with = NEEDS_QEMU,
         **kwargs
