@@ -2,6 +2,10 @@ workspace(name = "marchkit")
 
 load("//:repositories.bzl", "marchkit_repositories")
 
-marchkit_repositories()
+# The CPUs are for //tests/toolchain/cpu/own.
+marchkit_repositories(cpus = {
+    "Test_VM": ["-march=x86-64-v3", "-mAES"],
+    "test-gfni": ["-march=haswell -mgfni"],
+})
 
 register_toolchains("//toolchain:all")

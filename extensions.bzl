@@ -2,6 +2,7 @@
 
 load("//third_party:sources.bzl", "source_repositories")
 load("//toolchain/repositories:choices.bzl", "TAG_ATTRS", "clean_choices")
+load("//toolchain/repositories:own_cpus.bzl", "cpu_tag", "own_cpus_repository", "tagged_cpus")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
 
@@ -24,10 +25,11 @@ def _marchkit_impl(module_ctx):
         defaults = _one_tag(module_ctx, "defaults"),
         features = _tags(module_ctx, "feature"),
     ))
+    own_cpus_repository(tagged_cpus(module_ctx.modules))
     tool_repositories()
     return module_ctx.extension_metadata(reproducible = True)
 
 marchkit = module_extension(
     implementation = _marchkit_impl,
-    tag_classes = {name: tag_class(attrs = attrs) for name, attrs in TAG_ATTRS.items()},
+    tag_classes = {name: tag_class(attrs = attrs) for name, attrs in TAG_ATTRS.items()} | {"cpu": cpu_tag},
 )

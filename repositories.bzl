@@ -4,12 +4,13 @@ load("//third_party:needs_rules.bzl", "needs_rules")
 load("//third_party:sources.bzl", "rule_repositories", "source_repositories")
 load("//toolchain/libraries:repository.bzl", _marchkit_libraries = "marchkit_libraries")
 load("//toolchain/repositories:choices.bzl", "clean_choices")
+load("//toolchain/repositories:own_cpus.bzl", "own_cpus_repository")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
 
 marchkit_libraries = _marchkit_libraries
 
-def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults = {}, features = []):
+def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults = {}, features = [], cpus = {}):
     """Defines what marchkit depends on. Each repository is fetched only when a build needs it.
 
     Args:
@@ -18,6 +19,7 @@ def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults =
       sysroots: A list of such dicts, for the tag `sysroot`.
       defaults: A dict, for the tag `defaults`.
       features: A list of dicts, for the tag `feature`.
+      cpus: CPUs of your own: Clang's flags for each, by name.
     """
     if llvm_lock and llvm:
         fail("marchkit_repositories() has both `llvm_lock` and `llvm`. Give the lock as `llvm`'s `lock`.")
@@ -25,4 +27,5 @@ def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults =
         rule_repositories()
     source_repositories()
     toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features))
+    own_cpus_repository(cpus.items())
     tool_repositories()

@@ -10,11 +10,19 @@ CpuInfo = provider(
     doc = "A CPU to build for.",
     fields = {
         "architecture": "A value of ARCHITECTURES.",
-        "cpu": "Its name in the CPU table, or `custom`.",
+        "cpu": "Its name in the CPU table or among the project's own, or `custom`.",
         "features": "The features that its code requires.",
         "flags": "Clang's flags for it, never with `native` in them.",
     },
 )
+
+def table_cpu_info(name):
+    """Returns the CpuInfo for a key of CPUS."""
+    cpu = CPUS[name]
+    flags = [cpu.architecture.cpu_flag + (cpu.clang or name)]
+    return CpuInfo(architecture = cpu.architecture, cpu = name, features = cpu.features, flags = flags)
+
+table_cpu = rule(implementation = lambda ctx: [table_cpu_info(ctx.attr.cpu)], attrs = {"cpu": attr.string()})
 
 def _cpu_info_impl(ctx):
     return [CpuInfo(
@@ -63,7 +71,7 @@ def _target_cpu_impl(ctx):
         for value in values:
             refuse_global_flag("--%s=%s" % (option, value), value)
 
-    info = ctx.attr.cpu[CpuInfo]
+    info = (ctx.attr.chosen if CpuInfo in ctx.attr.chosen else ctx.attr.cpu)[CpuInfo]
     tune = ctx.attr.tune[config_common.FeatureFlagInfo].value
     tuned = HOST if tune == "native" else CPUS[tune].architecture if tune in CPUS else info.architecture
     if tuned.name != info.architecture.name:
@@ -78,7 +86,8 @@ target_cpu = rule(
     doc = "A CPU with the tune flag applied. Fails where a global flag would contradict it.",
     implementation = _target_cpu_impl,
     attrs = {
-        "cpu": attr.label(providers = [CpuInfo]),
+        "chosen": attr.label(doc = "Where it has a CpuInfo, that stands in for the platform's."),
+        "cpu": attr.label(providers = [CpuInfo], doc = "The platform's CPU."),
         "native_cpu": attr.label(providers = [CpuInfo]),
         "tune": attr.label(providers = [config_common.FeatureFlagInfo]),
     },

@@ -5,7 +5,7 @@ load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/cpu:architectures.bzl", "offered_for")
 load("//toolchain/cpu:features.bzl", "mask", "within")
-load("//toolchain/cpu:find_cpus.bzl", "find_cpus")
+load("//toolchain/cpu:find_cpus.bzl", "CPUS_ATTRS", "architecture_of", "check_cpu", "cpus_attributes", "find_cpus")
 load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/cpu:transition.bzl", "transition_to")
@@ -101,9 +101,10 @@ def _combine(ctx, toolchain):
     variants = {floor.cpu.cpu: floor}
 
     # `combine` decides which variants to keep. This only saves compiling those that it has no use for.
-    for cpu in ctx.attr.cpus:
-        if not within(CPUS[cpu].features, floor.cpu.features):
-            variants[cpu] = ctx.split_attr.variants[cpu][_VariantInfo]
+    listed = [ctx.split_attr.variants[cpu][_VariantInfo] for cpu in ctx.attr.cpus]
+    for variant in listed:
+        if not within(variant.cpu.features, floor.cpu.features):
+            variants[variant.cpu.cpu] = variant
     objects = {cpu: _compile(ctx, cpu, variant) for cpu, variant in variants.items()}
 
     out = ctx.actions.declare_file(ctx.label.name + ".pic.o")
@@ -113,10 +114,12 @@ def _combine(ctx, toolchain):
     entries = [
         ("label", ctx.label),
         ("floor", mask(floor.cpu.architecture, floor.cpu.features)),
-        ("cpu", ctx.attr.cpus),
+        ("cpu", [variant.cpu.cpu for variant in listed]),
         ("function", ctx.attr.functions),
         ("header", headers),
     ]
+    for cpu in [variant.cpu for variant in listed if variant.cpu.cpu not in CPUS]:
+        entries += [("own_cpu", cpu.cpu), ("needs", mask(cpu.architecture, cpu.features))]
     for cpu, files in objects.items():
         entries += [("variant", cpu), ("object", files)]
     plan = write_plan(ctx, ctx.label.name + ".variants", entries)
@@ -132,6 +135,8 @@ def _combine(ctx, toolchain):
     return out
 
 def _library_impl(ctx):
+    for cpu in ctx.attr.cpus:
+        check_cpu(ctx, cpu, ctx.split_attr.variants[cpu][_VariantInfo].cpu.cpu, part = "dispatch")
     toolchain = find_cc_toolchain(ctx)
     features = _features(ctx, toolchain)
     floor = ctx.attr.floor[_VariantInfo]
@@ -176,7 +181,7 @@ def _library_impl(ctx):
 
 _cc_multi_cpu_library = rule(
     implementation = _library_impl,
-    attrs = {
+    attrs = CPUS_ATTRS | {
         "alwayslink": attr.bool(),
         "cpus": attr.string_list(),
         "deps": attr.label_list(providers = [CcInfo]),
@@ -219,11 +224,11 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
     # Of a CPU that is named twice, the later place counts.
     cpus = reversed(find_cpus(label, reversed(cpus), part = "dispatch"))
     for cpu in cpus:
-        if not _has_dispatch(CPUS[cpu]):
+        if "dispatch" not in architecture_of(cpu).parts:
             fail((
                 "{0}: \"{1}\" in `cpus` is an {2} CPU, and variants are for {3} only. " +
                 "Leave it out: an {2} build gets the floor."
-            ).format(label, cpu, CPUS[cpu].architecture.title, offered_for("dispatch")))
+            ).format(label, cpu, architecture_of(cpu).title, offered_for("dispatch")))
 
     variant = name + ".variant"
     _variant(
@@ -242,5 +247,5 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
         functions = functions,
         hdrs = hdrs,
         deps = deps,
-        **kwargs
+        **(cpus_attributes(cpus) | kwargs)
     )

@@ -8,6 +8,7 @@
 //   cpu        each of `cpus`, in their order
 //   function   each of `functions`
 //   header     a header that other code can include too
+//   own_cpu    one of `cpus` that is not in the table. `needs` follows, with its mask.
 //   variant    a CPU, the floor's first. Its `object` lines follow, one of which is the probe's.
 //
 // A CPU whose features the floor has need not have a variant.
@@ -65,14 +66,18 @@ std::string DetachWeakCalls(const support::Workshop& workshop, const Variant& va
 
 int Combine(const support::Workshop& workshop, const Plan& plan, const std::string& output) {
   const std::vector<std::string> cpus = plan.All("cpu"), functions = plan.All("function");
-  plan.Report(OrderWarnings(cpus));
+  OwnCpus own;
+  for (const Plan& cpu : plan.Groups("own_cpu")) {
+    own[cpu.One("own_cpu")] = std::stoull(cpu.One("needs"), nullptr, 16);
+  }
+  plan.Report(OrderWarnings(cpus, own));
   if (plan.Report(NameProblems(functions))) return 1;
 
   const marchkit_features floor = std::stoull(plan.One("floor"), nullptr, 16);
   std::vector<Variant> variants;
   for (const Plan& variant : plan.Groups("variant")) {
     const std::string cpu = variant.One("variant");
-    if (variants.empty() || IsWorthKeeping(cpu, cpus, floor)) {
+    if (variants.empty() || IsWorthKeeping(cpu, cpus, floor, own)) {
       variants.push_back(Gather(workshop, cpu, variant.All("object")));
     }
   }

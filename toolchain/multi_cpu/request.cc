@@ -10,7 +10,8 @@
 namespace marchkit::multi_cpu {
 namespace {
 
-marchkit_features Needs(const std::string& cpu) {
+marchkit_features Needs(const std::string& cpu, const OwnCpus& own) {
+  if (const auto found = own.find(cpu); found != own.end()) return found->second;
   const marchkit_cpu_model* model = marchkit_cpu_find(cpu.c_str());
   if (model == nullptr) support::Fail("there is no CPU '" + Printable(cpu) + "'");
   return model->features;
@@ -25,22 +26,22 @@ bool IsLessThan(marchkit_features some, marchkit_features others) {
 }  // namespace
 
 bool IsWorthKeeping(const std::string& cpu, const std::vector<std::string>& cpus,
-                    marchkit_features floor) {
-  const marchkit_features needs = Needs(cpu);
+                    marchkit_features floor, const OwnCpus& own) {
+  const marchkit_features needs = Needs(cpu, own);
   // sandybridge has PCLMUL, which x86-64-v3 lacks, and yet its code is the slower.
   const bool is_outdone =
       IsLessThan(needs & MARCHKIT_EMITTED_FEATURES, floor & MARCHKIT_EMITTED_FEATURES);
   const bool is_hidden =
       std::any_of(std::ranges::find(cpus, cpu) + 1, cpus.end(),
-                  [&](const std::string& later) { return IsWithin(Needs(later), needs | floor); });
+                  [&](const std::string& later) { return IsWithin(Needs(later, own), needs | floor); });
   return !IsWithin(needs, floor) && !is_outdone && !is_hidden;
 }
 
-std::vector<std::string> OrderWarnings(const std::vector<std::string>& cpus) {
+std::vector<std::string> OrderWarnings(const std::vector<std::string>& cpus, const OwnCpus& own) {
   std::vector<std::string> warnings;
   for (auto cpu = cpus.begin(); cpu != cpus.end(); ++cpu) {
     const auto older = std::find_if(cpu + 1, cpus.end(), [&](const std::string& later) {
-      return IsLessThan(Needs(later), Needs(*cpu));
+      return IsLessThan(Needs(later, own), Needs(*cpu, own));
     });
     if (older == cpus.end()) continue;
     warnings.push_back(*cpu + " in `cpus` is never chosen, because " + *older +

@@ -13,11 +13,8 @@ _VARIABLE = "MARCHKIT_BUILD_ARCH_FLAGS"
 # function gets the target's CPU and features as attributes.
 _PROBE = "void probe(void) {}\n"
 
-def _refuse(text, cause):
-    fail((
-        "\n%s=%r: %s\n" +
-        "  Fix: correct the variable (such as \"-march=sandybridge -mtune=broadwell\"), or unset it."
-    ) % (_VARIABLE, text, cause))
+def _refuse(source, cause):
+    fail("\n%s: %s\n  Fix: %s" % (source.shown, cause, source.fix))
 
 def _clean_flag(flag):
     if not flag.lower().startswith("-m"):
@@ -33,23 +30,23 @@ def _clean_flag(flag):
     return key + equals + value
 
 def _split(text):
-    """Returns the flags in the variable, with one -march first, as Clang reads them."""
+    """Returns the flags in a text, with one -march first, as Clang reads them."""
     for separator in "\t\r\n\"'".elems():
         text = text.replace(separator, " ")
     flags = [_clean_flag(word) for word in text.split(" ") if word]
     marches = ["-march=" + HOST.baseline] + [flag for flag in flags if flag.startswith("-march=")]
     return marches[-1:] + [flag for flag in flags if flag not in marches]
 
-def _clang(repository_ctx, text, arguments):
+def _clang(repository_ctx, source, arguments):
     clang = repository_ctx.path(Label("@marchkit_llvm//:bin/clang"))
     result = repository_ctx.execute([clang, "--no-default-config", "-Werror", "probe.c", "-o", "-"] + arguments)
     if result.return_code:
-        _refuse(text, "Clang rejects these flags:\n" + result.stderr.strip())
+        _refuse(source, "Clang rejects these flags:\n" + result.stderr.strip())
     return result.stdout
 
-def _target(repository_ctx, text, march):
+def _target(repository_ctx, source, march):
     """Returns the CPU that Clang takes a -march to mean, and its enabled features."""
-    code = _clang(repository_ctx, text, [march, "-S", "-emit-llvm"])
+    code = _clang(repository_ctx, source, [march, "-S", "-emit-llvm"])
     cpu, features = [code.split('"%s"="' % key)[1].split('"')[0] for key in ["target-cpu", "target-features"]]
     names = [feature[1:] for feature in features.split(",") if feature.startswith("+")]
 
@@ -57,18 +54,18 @@ def _target(repository_ctx, text, march):
     names = [name.removesuffix("-256").removesuffix("-512").replace("egpr", "apxf") for name in names]
     return cpu, [name for name in names if name != "evex512"]
 
-def _resolve_native(repository_ctx, text, flags):
+def _resolve_native(repository_ctx, source, flags):
     """Replaces `native` by flags that mean the same on every machine."""
     if "-march=native" not in flags and "-mtune=native" not in flags:
         return flags
-    cpu, actual = _target(repository_ctx, text, "-march=native")
+    cpu, actual = _target(repository_ctx, source, "-march=native")
     flags = ["-mtune=" + cpu if flag == "-mtune=native" else flag for flag in flags]
     if flags[0] != "-march=native":
         return flags
 
     # A hypervisor hides some of a model's features, and a model that Clang does
     # not know has more. Not every one of LLVM's features has a flag.
-    _, usual = _target(repository_ctx, text, "-march=" + cpu)
+    _, usual = _target(repository_ctx, source, "-march=" + cpu)
     changes = ["-m" + name for name in actual if name not in usual] + [
         "-mno-" + name
         for name in usual
@@ -83,30 +80,39 @@ def _table_name(march, features):
     same = [name for name, cpu in HOST_CPUS.items() if cpu.features == features]
     return march if march in same else (same + ["custom"])[0]
 
-def _probe(repository_ctx, text):
+def probe(repository_ctx, text, source):
+    """Asks Clang what flags come to.
+
+    Args:
+      repository_ctx: The context of the repository that will describe the CPU.
+      text: The flags, as someone typed them.
+      source: For messages, a struct of where they were given, `shown`, and of the `fix` for a mistake.
+
+    Returns:
+      A struct of the cleaned `flags`, with -march first, and of the `features` that they turn on.
+    """
     flags = _split(text)
     for flag in flags:
         if not flag.startswith("-m"):
             cpu = find_cpu(flag, HOST_CPUS)
             hint = "Write -march=%s." % cpu if cpu else "Pass other flags with --copt."
-            _refuse(text, "%r is not a -m flag. %s" % (flag, hint))
+            _refuse(source, "%r is not a -m flag. %s" % (flag, hint))
     repository_ctx.file("probe.c", _PROBE)
-    flags = _resolve_native(repository_ctx, text, flags)
-    macros = _clang(repository_ctx, text, flags + ["-dM", "-E"]).replace("\n", " ").split(" ")
+    flags = _resolve_native(repository_ctx, source, flags)
+    macros = _clang(repository_ctx, source, flags + ["-dM", "-E"]).replace("\n", " ").split(" ")
     if "__LP64__" not in macros:
-        _refuse(text, "marchkit builds only 64-bit code.")
-    features = [name for name in HOST.features if macro(HOST, name) in macros]
-    return struct(
-        name = _table_name(flags[0].removeprefix("-march="), features),
-        features = features,
-        flags = flags,
-        origin = repository_ctx.attr.origin,
-    )
+        _refuse(source, "marchkit builds only 64-bit code.")
+    return struct(features = [name for name in HOST.features if macro(HOST, name) in macros], flags = flags)
 
 def _probed_cpu_impl(repository_ctx):
     text = "-march=native" if repository_ctx.attr.origin == "native" else repository_ctx.getenv(_VARIABLE, "")
     if text.strip():
-        cpu = _probe(repository_ctx, text)
+        found = probe(repository_ctx, text, struct(
+            shown = "%s=%r" % (_VARIABLE, text),
+            fix = "correct the variable (such as \"-march=sandybridge -mtune=broadwell\"), or unset it.",
+        ))
+        name = _table_name(found.flags[0].removeprefix("-march="), found.features)
+        cpu = struct(name = name, features = found.features, flags = found.flags, origin = repository_ctx.attr.origin)
     else:
         cpu = struct(name = HOST.baseline, features = [], flags = [], origin = "table")
     repository_ctx.file("cpu.bzl", "CPU = %r\n" % cpu, executable = False)

@@ -1,6 +1,8 @@
 """One test, built for one CPU and run on it."""
 
 load("@bazel_skylib//lib:shell.bzl", "shell")
+load("//toolchain/cpu:find_cpus.bzl", "CPUS_ATTRS", "check_cpu")
+load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/cpu:transition.bzl", "cpu_transition")
 
 visibility("private")
@@ -24,6 +26,7 @@ def _arguments_impl(target, ctx):
 _arguments = aspect(implementation = _arguments_impl)
 
 def _cell_test_impl(ctx):
+    check_cpu(ctx, ctx.attr.cpu, ctx.attr._cpu[0][CpuInfo].cpu)
     test, emulate = ctx.attr.test[0], ctx.attr._emulate[0]
     programs = [target[DefaultInfo].files_to_run.executable for target in [emulate, test]]
     if not programs[1]:
@@ -45,9 +48,10 @@ def _cell_test_impl(ctx):
 
 cell_test = rule(
     implementation = _cell_test_impl,
-    attrs = {
+    attrs = CPUS_ATTRS | {
         "cpu": attr.string(mandatory = True),
         "test": attr.label(mandatory = True, cfg = cpu_transition, aspects = [_arguments]),
+        "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu", cfg = cpu_transition),
         "_emulate": attr.label(default = "//tools/emulate", cfg = cpu_transition),
     },
     test = True,

@@ -1,8 +1,9 @@
 """Builds and runs tests for each of several CPUs."""
 
-load("//toolchain/cpu:find_cpus.bzl", "find_cpus")
+load("//toolchain/cpu:find_cpus.bzl", "architecture_of", "cpus_attributes", "find_cpus", "own_cpus_for")
 load("//toolchain/cpu:table.bzl", "CPUS")
 load(":cell.bzl", "cell_test")
+load(":worker_cpu.bzl", "own_cpu_runs_on")
 
 visibility("//")
 
@@ -29,10 +30,35 @@ def _cell_names(tests):
         for test in tests
     }
 
-def _requirement(cpu):
-    if CPUS[cpu].emulated:
-        return [Label("@marchkit_qemu_%s//:available" % CPUS[cpu].architecture.name)]
-    return select({Label(":runs_" + cpu): [], "//conditions:default": [Label("@platforms//:incompatible")]})
+def _placement(suite, cpu):
+    """Says where the cells of a CPU run.
+
+    Args:
+      suite: The name of their suite. For a CPU of the project's own, which only analysis knows, this defines
+        private targets whose names start with it.
+      cpu: A name from find_cpus.
+
+    Returns:
+      A struct of the cells' `requirement` and `tags`, and of `choose`: a function that takes an attribute's values
+      for QEMU and for hardware, and returns the one that applies.
+    """
+    qemu = [Label("@marchkit_qemu_%s//:available" % architecture_of(cpu).name)]
+    skipped = {"//conditions:default": [Label("@platforms//:incompatible")]}
+    if cpu in CPUS and CPUS[cpu].emulated:
+        return struct(requirement = qemu, tags = [], choose = lambda emulated, _: emulated)
+    if cpu in CPUS:
+        requirement = select({Label(":runs_" + cpu): []} | skipped)
+        return struct(requirement = requirement, tags = ["needs-hardware"], choose = lambda _, hardware: hardware)
+
+    private = {"tags": ["manual"], "visibility": ["//visibility:private"]}
+    own_cpu_runs_on(name = suite + ".runs_on", cpu = cpu, own_cpus = own_cpus_for([cpu]), **private)
+    for place in ["qemu", "worker"]:
+        native.config_setting(name = "%s.on_%s" % (suite, place), flag_values = {suite + ".runs_on": place}, **private)
+    return struct(
+        requirement = select({suite + ".on_qemu": qemu, suite + ".on_worker": []} | skipped),
+        tags = [],
+        choose = lambda emulated, hardware: select({suite + ".on_qemu": emulated, "//conditions:default": hardware}),
+    )
 
 def cpu_matrix_test(name, tests, cpus, hardware_exec_properties = {}, **kwargs):
     """Defines a test NAME_CPU_TEST for each pair, and the suites NAME_CPU and NAME.
@@ -55,16 +81,17 @@ def cpu_matrix_test(name, tests, cpus, hardware_exec_properties = {}, **kwargs):
     # On a suite, any other tag would filter its tests.
     suite = {"tags": [tag for tag in kwargs.get("tags", []) if tag == "manual"], "visibility": kwargs.get("visibility")}
     for cpu in cpus:
-        own_tags = [] if CPUS[cpu].emulated else ["needs-hardware"]
+        placement = _placement("%s_%s" % (name, cpu), cpu)
         for test, cell in cells.items():
             inherited = _inherited(test)
             if "size" in kwargs:
                 inherited.pop("timeout", None)
-            attributes = inherited | kwargs
-            attributes["tags"] = depset(inherited["tags"] + kwargs.get("tags", []) + own_tags).to_list()
-            attributes["target_compatible_with"] = _requirement(cpu) + kwargs.get("target_compatible_with", [])
-            if not CPUS[cpu].emulated:
-                attributes["exec_properties"] = dict(attributes.get("exec_properties", {})) | hardware_exec_properties
+            attributes = inherited | kwargs | cpus_attributes([cpu])
+            attributes["tags"] = depset(inherited["tags"] + kwargs.get("tags", []) + placement.tags).to_list()
+            attributes["target_compatible_with"] = placement.requirement + kwargs.get("target_compatible_with", [])
+            if hardware_exec_properties:
+                properties = attributes.get("exec_properties", {})
+                attributes["exec_properties"] = properties | placement.choose({}, hardware_exec_properties)
             cell_test(name = "%s_%s_%s" % (name, cpu, cell), cpu = cpu, test = test, **attributes)
         native.test_suite(
             name = "%s_%s" % (name, cpu),

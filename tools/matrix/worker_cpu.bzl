@@ -1,6 +1,7 @@
 """The CPU of the machines that run tests."""
 
-load("//toolchain/cpu:features.bzl", "within")
+load("//toolchain/cpu:features.bzl", "is_emulated", "within")
+load("//toolchain/cpu:find_cpus.bzl", "known_cpu")
 load("//toolchain/cpu:names.bzl", "squash")
 load("//toolchain/cpu:table.bzl", "CPUS", "HOST_CPUS", "find_cpu")
 
@@ -34,6 +35,28 @@ worker_runs = rule(
     implementation = _worker_runs_impl,
     attrs = {
         "cpu": attr.string(mandatory = True),
+        "_worker": attr.label(default = ":worker_cpu"),
+    },
+)
+
+def _own_cpu_runs_on_impl(ctx):
+    cpu = known_cpu(ctx, ctx.attr.cpu)
+
+    # The cell of an unknown CPU must not be skipped, since it is the one to refuse the name.
+    if cpu and is_emulated(cpu.architecture, cpu.features):
+        place = "qemu"
+    elif not cpu or within(cpu.features, ctx.attr._worker[_WorkerInfo].features):
+        place = "worker"
+    else:
+        place = "nowhere"
+    return [config_common.FeatureFlagInfo(value = place)]
+
+own_cpu_runs_on = rule(
+    doc = "Where the cells of a project's own CPU run, for a config_setting: `qemu`, `worker` or `nowhere`.",
+    implementation = _own_cpu_runs_on_impl,
+    attrs = {
+        "cpu": attr.string(mandatory = True),
+        "own_cpus": attr.label(mandatory = True),
         "_worker": attr.label(default = ":worker_cpu"),
     },
 )

@@ -13,7 +13,7 @@ BuildFactsInfo = provider(
     fields = {
         "audit_cpu": "Its CPU, as `marchkit audit --cpu` takes it; None if the auditor cannot decode its code.",
         "compile_flags": "Its flags for a C++ source.",
-        "cpu": "Its CPU's name.",
+        "cpu": "Its CpuInfo.",
         "link_flags": "Its flags for linking a program.",
         "macros": "A file of the compiler's and the libraries' macros.",
         "toolchain": "Its CcToolchainInfo.",
@@ -70,7 +70,7 @@ def _build_facts_impl(ctx):
     return [BuildFactsInfo(
         audit_cpu = cpu_limit(cpu),
         compile_flags = _without_paths(ctx, toolchain, compile_flags),
-        cpu = cpu.cpu,
+        cpu = cpu,
         link_flags = _without_paths(ctx, toolchain, link_flags),
         macros = macros,
         toolchain = toolchain,

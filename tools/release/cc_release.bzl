@@ -1,7 +1,8 @@
 """An audited, reproducible archive of programs, libraries and headers."""
 
 load("//toolchain/cpu:architectures.bzl", "offered_for")
-load("//toolchain/cpu:find_cpus.bzl", "find_cpus")
+load("//toolchain/cpu:features.bzl", "mask", "rank")
+load("//toolchain/cpu:find_cpus.bzl", "CPUS_ATTRS", "architecture_of", "check_cpu", "cpus_attributes", "find_cpus")
 load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/support:plan.bzl", "files_in", "write_plan")
 load(":archiver.bzl", "ARCHIVER_ATTRS")
@@ -25,14 +26,16 @@ def _files(ctx, attribute, targets):
     return [file for target in targets for file in files_of(ctx, attribute, target)]
 
 def _check(ctx, architecture):
+    for cpu in ctx.attr.cpus:
+        check_cpu(ctx, cpu, ctx.split_attr._facts[cpu][BuildFactsInfo].cpu.cpu, part = "launcher")
     if ctx.attr.cpus and not ctx.attr.binaries:
         fail("%s: `cpus` applies to `binaries`, and there are none. " % ctx.label +
              "For a library, use cc_multi_cpu_library.")
-    if ctx.attr.cpus and CPUS[ctx.attr.cpus[0]].architecture.name != architecture.name:
+    if ctx.attr.cpus and architecture_of(ctx.attr.cpus[0]).name != architecture.name:
         fail((
             "{0}: `cpus` would make this release for {1}, and the build is for {2}. " +
             "Give {2} a release without `cpus`."
-        ).format(ctx.label, CPUS[ctx.attr.cpus[0]].architecture.title, architecture.title))
+        ).format(ctx.label, architecture_of(ctx.attr.cpus[0]).title, architecture.title))
     if not (ctx.attr.binaries or ctx.attr.libraries or ctx.attr.hdrs or ctx.attr.files):
         fail("%s holds nothing. Give it `binaries`, `libraries`, `hdrs` or `files`." % ctx.label)
     for file in ctx.files.binaries if ctx.attr.cpus else []:
@@ -41,14 +44,15 @@ def _check(ctx, architecture):
                  "Give it a release of its own.")
 
 def _builds(ctx):
-    """Returns each configuration's facts and its programs, the shared configuration first."""
+    """Returns each configuration's facts and its programs, the shared one first and then by rank."""
     facts = ctx.attr._shared_facts[0][BuildFactsInfo]
     if not ctx.attr.cpus:
         return [(facts, _files(ctx, "binaries", ctx.attr.binaries))]
-    return [(facts, [])] + [
+    builds = [
         (ctx.split_attr._facts[cpu][BuildFactsInfo], _files(ctx, "binaries", ctx.split_attr.binaries[cpu]))
         for cpu in ctx.attr.cpus
     ]
+    return [(facts, [])] + sorted(builds, key = lambda build: rank(build[0].cpu.architecture, build[0].cpu.features))
 
 def _entries(ctx, toolchain, builds):
     """Returns the plan's entries. main.cc describes them."""
@@ -80,7 +84,8 @@ def _entries(ctx, toolchain, builds):
             entries += [("other", file), ("folder", folder)]
     for facts, programs in builds:
         entries += [
-            ("build", facts.cpu),
+            ("build", facts.cpu.cpu),
+            ("needs", None if facts.cpu.cpu in CPUS else mask(facts.cpu.architecture, facts.cpu.features)),
             ("audit_cpu", facts.audit_cpu),
             ("compile_flag", facts.compile_flags),
             ("link_flag", facts.link_flags),
@@ -131,7 +136,7 @@ def _cc_release_impl(ctx):
 
 _cc_release = rule(
     implementation = _cc_release_impl,
-    attrs = ARCHIVER_ATTRS | {
+    attrs = ARCHIVER_ATTRS | CPUS_ATTRS | {
         "abi": attr.string(),
         "allow": attr.string_list(),
         "allow_files": attr.label_list(allow_files = True),
@@ -172,10 +177,9 @@ def cc_release(name, binaries = [], libraries = [], hdrs = [], cpus = [], abi = 
     label = native.package_relative_label(name)
     cpus = find_cpus(label, cpus)
     for cpu in cpus:
-        if "launcher" not in CPUS[cpu].architecture.parts:
+        if "launcher" not in architecture_of(cpu).parts:
             fail("%s: the launcher is for %s only. " % (label, offered_for("launcher")) +
                  "For %s leave out `cpus`, and build with that CPU's platform." % cpu)
-    cpus = sorted(cpus, key = lambda cpu: CPUS[cpu].rank)
     _cc_release(
         name = name,
         abi = abi,
@@ -186,5 +190,5 @@ def cc_release(name, binaries = [], libraries = [], hdrs = [], cpus = [], abi = 
         hdrs = hdrs,
         launcher = Label("//toolchain/runtime/launcher") if cpus else None,
         libraries = libraries,
-        **kwargs
+        **(cpus_attributes(cpus) | kwargs)
     )

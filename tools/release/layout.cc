@@ -86,7 +86,11 @@ class Placer {
   std::string Launcher(const std::string& name) const {
     std::string description = name + "/";
     for (size_t i = 1; i < layout_.builds.size(); ++i) {
-      description += layout_.builds[i].plan.One("build") + "/";
+      const Plan& build = layout_.builds[i].plan;
+      description += build.One("build") + (build.Has("needs") ? "=" + build.One("needs") : "") + "/";
+    }
+    if (description.size() >= kDescriptionSize) {
+      Refuse("the launcher of " + name + " has no room for so many `cpus`. Leave some out.");
     }
     description.resize(kDescriptionSize, ' ');
     std::string launcher = scratch_.Path("launcher of " + name);

@@ -1,6 +1,6 @@
 """The configurations that a release's files are built in."""
 
-load("//toolchain/cpu:table.bzl", "CPUS")
+load("//toolchain/cpu:find_cpus.bzl", "architecture_of")
 load("//toolchain/cpu:transition.bzl", "transition_to")
 load("//toolchain/flags:cxx_runtime.bzl", "BUILD_TREE")
 
@@ -30,7 +30,7 @@ def _for_release(settings, attr):
     return {_OPTIONS[name]: value for name, value in new.items()}
 
 def _baseline(attr):
-    return CPUS[attr.cpus[0]].architecture.baseline if attr.cpus else None
+    return architecture_of(attr.cpus[0]).baseline if attr.cpus else None
 
 # For programs: each of `cpus`, or else the configuration's own CPU.
 each_cpu = transition_to(lambda attr: attr.cpus, _OPTIONS.values(), _for_release)

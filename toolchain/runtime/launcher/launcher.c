@@ -17,13 +17,19 @@
 #include "toolchain/runtime/refusal.h"
 
 // tools/release/layout.cc overwrites this with "NAME/CPU/CPU/.../", from the least
-// capable CPU to the most, and pads it with spaces.
+// capable CPU to the most, and pads it with spaces. A CPU that is not in the
+// table is followed by its features: "CPU=0x1f".
 __attribute__((used, section(".marchkit.builds"))) static char description[1024] = "launcher/k8/";
 
 typedef struct {
   const char* name;
+  marchkit_features features;
+} build;
+
+typedef struct {
+  const char* name;
   int count;
-  const marchkit_cpu_model* cpus[MARCHKIT_CPU_MODEL_COUNT];
+  build cpus[sizeof description / sizeof "k8"];
 } builds;
 
 static builds read_builds(void) {
@@ -32,16 +38,17 @@ static builds read_builds(void) {
   __asm__("" : "+r"(rest));
   description[sizeof description - 1] = '\0';
   builds all = {.name = strsep(&rest, "/")};
-  for (const char* cpu = strsep(&rest, "/"); rest; cpu = strsep(&rest, "/")) {
-    all.cpus[all.count++] = marchkit_cpu_find(cpu);
+  for (char* mask = strsep(&rest, "/"); rest; mask = strsep(&rest, "/")) {
+    const char* cpu = strsep(&mask, "=");
+    all.cpus[all.count++] = (build){cpu, mask ? strtoull(mask, NULL, 16) : marchkit_cpu_find(cpu)->features};
   }
   return all;
 }
 
 // Returns the most capable build that needs no more than `usable`, or null.
-static const marchkit_cpu_model* best(const builds* all, marchkit_features usable) {
+static const build* best(const builds* all, marchkit_features usable) {
   for (int i = all->count - 1; i >= 0; --i) {
-    if (!(all->cpus[i]->features & ~usable)) return all->cpus[i];
+    if (!(all->cpus[i].features & ~usable)) return &all->cpus[i];
   }
   return NULL;
 }
@@ -52,8 +59,8 @@ __attribute__((noreturn)) static void refuse_cpu(const char* caller, const build
   marchkit_features nearest = MARCHKIT_ALL_FEATURES;
   for (int i = 0; i < all->count; ++i) {
     marchkit_add(&names, i ? ", " : "");
-    marchkit_add(&names, all->cpus[i]->name);
-    const marchkit_features missing = all->cpus[i]->features & ~usable;
+    marchkit_add(&names, all->cpus[i].name);
+    const marchkit_features missing = all->cpus[i].features & ~usable;
     if (__builtin_popcountll(missing) < __builtin_popcountll(nearest)) nearest = missing;
   }
   marchkit_message m;
@@ -95,9 +102,9 @@ int main(int argc, char** argv) {
   const char* caller = argc > 0 ? argv[0] : all.name;
 
   marchkit_features wanted = 0;
-  for (int i = 0; i < all.count; ++i) wanted |= all.cpus[i]->features;
+  for (int i = 0; i < all.count; ++i) wanted |= all.cpus[i].features;
   const marchkit_features usable = marchkit_cpu_detect(marchkit_this_cpu(), wanted).usable;
-  const marchkit_cpu_model* cpu = best(&all, usable & marchkit_cpu_cap());
+  const build* cpu = best(&all, usable & marchkit_cpu_cap());
   if (!cpu) refuse_cpu(caller, &all, usable);
 
   char path[PATH_MAX + sizeof description];

@@ -1,0 +1,9 @@
+const char* Variant(void) {
+#if defined(__AVX2__) && defined(__AES__) && !defined(__PCLMUL__)
+  return "own";
+#elif defined(__AVX__)
+  return "avx";
+#else
+  return "baseline";
+#endif
+}

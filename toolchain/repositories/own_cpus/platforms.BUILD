@@ -1,0 +1,17 @@
+load("@marchkit//toolchain/cpu:architectures.bzl", "HOST")
+load("@marchkit//toolchain/cpu:constraints.bzl", "cpu_platform")
+load("//:cpus.bzl", "CPUS")
+
+package(default_visibility = ["//visibility:public"])
+
+[
+    cpu_platform(
+        name = spelling,
+        architecture = HOST,
+        cpu = name,
+        features = cpu.features,
+        origin = "own",
+    )
+    for name, cpu in CPUS.items()
+    for spelling in cpu.spellings
+]
