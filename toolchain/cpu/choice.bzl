@@ -1,7 +1,9 @@
 """Chooses a CPU without changing the platform, which may have constraints and properties of the user's.
 
-transition.bzl writes the choice as an entry of --features. Bazel clears that option for the tools that run during
-the build. A flag of our own would carry over to them, and each would be built again for each CPU.
+The choice has to travel in an option that Bazel clears for the tools that run during the build. A flag of our own
+would carry over to them, and each would be built again for each CPU. Of the options that are cleared and that a rule
+can read, users' platforms and transitions replace --copt and --features. So it is a macro in --objccopt, the flags
+for Objective-C, which reaches no command of marchkit's toolchain.
 """
 
 load(":names.bzl", "squash")
@@ -11,19 +13,21 @@ load(":target_cpu.bzl", "table_cpu_info")
 
 visibility("//toolchain/cpu/...")
 
-_PREFIX = "marchkit_cpu="
+CHOICE_OPTION = "//command_line_option:objccopt"
 
-def with_choice(features, cpu, platform):
-    """Returns --features with the choice of `cpu` in place of any earlier one, or with none if `cpu` is None."""
-    choice = ["%s%s on %s" % (_PREFIX, squash(cpu), platform)] if cpu else []
-    return choice + [feature for feature in features if not feature.startswith(_PREFIX)]
+_PREFIX = "-DMARCHKIT_CHOICE="
+
+def with_choice(flags, cpu, platform):
+    """Returns CHOICE_OPTION's flags with the choice of `cpu` in place of any other, or with none if it is None."""
+    choice = ["%s%s,%s" % (_PREFIX, squash(cpu), platform)] if cpu else []
+    return choice + [flag for flag in flags if not flag.startswith(_PREFIX)]
 
 def _choice(ctx):
     """Returns the chosen CPU's squashed name, or None. A choice lapses when a user's transition sets the platform."""
-    suffix = " on %s" % ctx.fragments.platform.platform
-    for feature in ctx.features:
-        if feature.startswith(_PREFIX) and feature.endswith(suffix):
-            return feature[len(_PREFIX):-len(suffix)]
+    suffix = ",%s" % ctx.fragments.platform.platform
+    for flag in ctx.fragments.cpp.objccopts:
+        if flag.startswith(_PREFIX) and flag.endswith(suffix):
+            return flag[len(_PREFIX):-len(suffix)]
     return None
 
 def _choice_is_own_impl(ctx):
@@ -33,7 +37,7 @@ def _choice_is_own_impl(ctx):
 choice_is_own = rule(
     doc = "Whether the choice is outside the table, in a form that a config_setting can match.",
     implementation = _choice_is_own_impl,
-    fragments = ["platform"],
+    fragments = ["cpp", "platform"],
 )
 
 def _chosen_cpu_impl(ctx):
@@ -48,5 +52,5 @@ chosen_cpu = rule(
     doc = "The CpuInfo of the choice, or no provider where the platform decides.",
     implementation = _chosen_cpu_impl,
     attrs = {"own_cpus": attr.label(providers = [OwnCpusInfo])},
-    fragments = ["platform"],
+    fragments = ["cpp", "platform"],
 )

@@ -83,5 +83,5 @@ def check_cpu(ctx, cpu, built_for, part = None):
     if wanted.cpu != built_for:
         fail((
             "%s: what is meant for %s would be built for %s, because the platform's `flags` or its mapping " +
-            "replace --features, which carries the choice. Give --features in .bazelrc instead."
+            "replace --objccopt, which carries the choice. Give --objccopt in .bazelrc instead."
         ) % (ctx.label, cpu, built_for))

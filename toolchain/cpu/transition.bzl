@@ -1,13 +1,12 @@
 """Builds part of a dependency graph for a CPU of its own."""
 
-load(":choice.bzl", "with_choice")
+load(":choice.bzl", "CHOICE_OPTION", "with_choice")
 load(":find_cpus.bzl", "architecture_of")
 load(":names.bzl", "squash")
 load(":table.bzl", "CPUS")
 
 visibility("//...")
 
-_FEATURES = "//command_line_option:features"
 _PLATFORMS = "//command_line_option:platforms"
 
 # What Bazel builds for when it is given no platform.
@@ -58,18 +57,18 @@ def transition_to(cpus, options = [], values = lambda _settings, _attr: {}):
 
     def implementation(settings, attr):
         def configuration(cpu):
-            new = {_FEATURES: settings[_FEATURES]} | values(settings, attr)
-            if not cpu:
-                return new | {_PLATFORMS: [str(platform) for platform in settings[_PLATFORMS]]}
-            platform, choice = _route(cpu, attr, settings[_PLATFORMS])
-            return new | {_FEATURES: with_choice(new[_FEATURES], choice, platform), _PLATFORMS: [str(platform)]}
+            platforms, flags = settings[_PLATFORMS], settings[CHOICE_OPTION]
+            if cpu:
+                platform, choice = _route(cpu, attr, platforms)
+                platforms, flags = [platform], with_choice(flags, choice, platform)
+            return values(settings, attr) | {CHOICE_OPTION: flags, _PLATFORMS: [str(each) for each in platforms]}
 
         wanted = cpus(attr)
         if wanted and type(wanted) == "list":
             return {cpu: configuration(cpu) for cpu in wanted}
         return configuration(wanted)
 
-    touched = {option: None for option in [_FEATURES, _PLATFORMS] + options}.keys()
+    touched = [CHOICE_OPTION, _PLATFORMS] + options
     return transition(implementation = implementation, inputs = touched, outputs = touched)
 
 # For a rule with the attribute `cpu`.
