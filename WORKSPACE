@@ -4,7 +4,10 @@ load("//:repositories.bzl", "marchkit_repositories")
 
 # The CPUs are for //tests/toolchain/cpu/own.
 marchkit_repositories(cpus = {
-    "Test_VM": ["-march=x86-64-v3", "-mAES"],
+    "Test_VM": [
+        "-march=x86-64-v3",
+        "-mAES",
+    ],
     "test-gfni": ["-march=haswell -mgfni"],
 })
 

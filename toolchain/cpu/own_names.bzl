@@ -16,7 +16,14 @@ def own_name(text):
     return "-".join([word for word in text.lower().split("-") if word])
 
 def own_name_problem(text):
-    """Returns why a project cannot give a CPU this name, or None."""
+    """Judges a name.
+
+    Args:
+      text: The name, as someone typed it.
+
+    Returns:
+      Why a project cannot give it to a CPU, or None.
+    """
     name = own_name(text)
     if find_cpu(name) or squash(name) in _RESERVED:
         return "marchkit already uses that name"

@@ -31,9 +31,9 @@ bool IsWorthKeeping(const std::string& cpu, const std::vector<std::string>& cpus
   // sandybridge has PCLMUL, which x86-64-v3 lacks, and yet its code is the slower.
   const bool is_outdone =
       IsLessThan(needs & MARCHKIT_EMITTED_FEATURES, floor & MARCHKIT_EMITTED_FEATURES);
-  const bool is_hidden =
-      std::any_of(std::ranges::find(cpus, cpu) + 1, cpus.end(),
-                  [&](const std::string& later) { return IsWithin(Needs(later, own), needs | floor); });
+  const bool is_hidden = std::any_of(
+      std::ranges::find(cpus, cpu) + 1, cpus.end(),
+      [&](const std::string& later) { return IsWithin(Needs(later, own), needs | floor); });
   return !IsWithin(needs, floor) && !is_outdone && !is_hidden;
 }
 

@@ -23,7 +23,8 @@ bool IsWorthKeeping(const std::string& cpu, const std::vector<std::string>& cpus
                     marchkit_features floor, const OwnCpus& own = {});
 
 // Returns a warning for each CPU that comes before a less capable one.
-std::vector<std::string> OrderWarnings(const std::vector<std::string>& cpus, const OwnCpus& own = {});
+std::vector<std::string> OrderWarnings(const std::vector<std::string>& cpus,
+                                       const OwnCpus& own = {});
 
 // Returns an error for each of `functions` that is not a C name.
 std::vector<std::string> NameProblems(const std::vector<std::string>& functions);

@@ -15,7 +15,8 @@ def _repository_impl(repository_ctx):
             shown = "The CPU %r, with the flags %r" % (typed, flags),
             fix = "give it Clang's -m flags for an x86-64 CPU, such as %s." % _EXAMPLE,
         ))
-        labels = {label: None for label in spellings(own_name(typed)) + ["_".join(typed.strip().split(" "))]}
+        as_typed = [typed] if typed.replace("_", "").replace("-", "").isalnum() else []
+        labels = {label: None for label in spellings(own_name(typed)) + as_typed}
         cpus[own_name(typed)] = struct(features = cpu.features, flags = cpu.flags, spellings = labels.keys())
     repository_ctx.file("cpus.bzl", "CPUS = %r\n" % cpus, executable = False)
     for folder, build_file in {"": "root", "cpu/": "cpu", "platforms/": "platforms"}.items():
@@ -29,7 +30,14 @@ _repository = repository_rule(
 )
 
 def own_cpus_problem(cpus):
-    """Returns what is wrong with a list of pairs of a name and its flags, with the fix, or None."""
+    """Judges a project's definitions.
+
+    Args:
+      cpus: Pairs of a name and its flags.
+
+    Returns:
+      What is wrong with them and how to fix it, or None.
+    """
     seen = {}
     for name, flags in cpus:
         if own_name_problem(name):

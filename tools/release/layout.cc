@@ -87,7 +87,8 @@ class Placer {
     std::string description = name + "/";
     for (size_t i = 1; i < layout_.builds.size(); ++i) {
       const Plan& build = layout_.builds[i].plan;
-      description += build.One("build") + (build.Has("needs") ? "=" + build.One("needs") : "") + "/";
+      description +=
+          build.One("build") + (build.Has("needs") ? "=" + build.One("needs") : "") + "/";
     }
     if (description.size() >= kDescriptionSize) {
       Refuse("the launcher of " + name + " has no room for so many `cpus`. Leave some out.");

@@ -40,7 +40,8 @@ static builds read_builds(void) {
   builds all = {.name = strsep(&rest, "/")};
   for (char* mask = strsep(&rest, "/"); rest; mask = strsep(&rest, "/")) {
     const char* cpu = strsep(&mask, "=");
-    all.cpus[all.count++] = (build){cpu, mask ? strtoull(mask, NULL, 16) : marchkit_cpu_find(cpu)->features};
+    all.cpus[all.count++] =
+        (build){cpu, mask ? strtoull(mask, NULL, 16) : marchkit_cpu_find(cpu)->features};
   }
   return all;
 }

@@ -54,7 +54,7 @@ on_platform = rule(
 def _witnesses_test_impl(ctx):
     seen = {each: None for target in ctx.attr.targets for each in target[_SeenInfo].seen}
     words = sorted([each.words for each in seen])
-    return [AnalysisTestResultInfo(success = words == sorted(ctx.attr.expected), message = "They saw %r." % seen.keys())]
+    return [AnalysisTestResultInfo(success = words == sorted(ctx.attr.expected), message = "Seen: %r" % seen.keys())]
 
 _witnesses_test = rule(
     implementation = _witnesses_test_impl,
