@@ -27,7 +27,7 @@ TEST(Llvm22, IsChosenInModuleBazel) {
 TEST(Llvm22, PassesTheToolchainsTests) {
   const Checkout checkout;
   EXPECT_THAT(checkout.Run("sed -i 's|^marchkit_repositories(|&llvm_lock = " +
-                           std::string(kLlvm22) + R"(|' WORKSPACE
+                           std::string(kLlvm22) + R"(, |' WORKSPACE
 bazel test //tests/core:core_test //tests/toolchain/{daily:daily,plugin:plugin,arm:arm,multi_cpu:dispatch}_test)"),
               Exits(0, "5 tests"));
 }
