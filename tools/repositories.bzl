@@ -83,6 +83,7 @@ def tool_repositories():
     for architecture in ARCHITECTURES:
         qemu_repository(
             name = "marchkit_qemu_" + architecture,
+            architecture = architecture,
             debian_suite = "trixie",
             debian_file = "qemu-user_1%3a10.0.13+ds-0+deb13u1_amd64.deb",
             debian_sha256 = "ca6ede739327a20ae5a3498230c8a3a9a072c586e131bc6bcc1201eb1725e336",

@@ -43,7 +43,8 @@ def _emulate_impl(ctx):
     else:
         machine = ("model", CPUS[cpu.cpu].qemu)
     plan = write_plan(ctx, ctx.label.name + ".plan", [
-        ("qemu", [_runfiles_path(ctx, file) for file in ctx.files.qemu]),
+        ("qemu", [_runfiles_path(ctx, file) for file in ctx.files.qemu[:1]]),
+        ("qemu_lacks", [_runfiles_path(ctx, file) for file in ctx.files.qemu[1:]]),
         ("root", _runfiles_path(ctx, root)),
         ("loader", system.loader),
         ("library_folder", system.library_folder),

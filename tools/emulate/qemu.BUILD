@@ -5,10 +5,10 @@ QEMU = glob(
     allow_empty = True,
 )
 
-# Empty where QEMU could not be had.
+# The program, and the list of what it cannot emulate. Empty where QEMU could not be had.
 filegroup(
     name = "qemu",
-    srcs = QEMU,
+    srcs = QEMU + ["lacks"] if QEMU else [],
 )
 
 # For the target_compatible_with of a test that needs QEMU.

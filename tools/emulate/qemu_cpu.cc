@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "toolchain/runtime/cpu_detect.h"
+#include "toolchain/support/text.h"
 
 namespace marchkit {
 namespace {
@@ -48,6 +49,15 @@ std::string QemuCpu(std::string_view name, marchkit_features features) {
     cpu += flag;
   }
   return cpu;
+}
+
+std::string FirstLacked(std::string_view cpu, std::string_view lacks) {
+  for (std::string_view word : Fields(cpu, ",")) {
+    if (!HasField(lacks, word)) continue;
+    ConsumePrefix(word, "+");
+    return std::string(word);
+  }
+  return "";
 }
 
 }  // namespace marchkit

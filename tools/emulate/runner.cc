@@ -4,6 +4,7 @@
 // supplies the first two arguments. The plan has these keys:
 //
 //   qemu, root               QEMU, if there is one, and what make_root filled; both below FOLDER
+//   qemu_lacks               what qemu_probe.sh printed for that QEMU, below FOLDER
 //   loader, library_folder   their paths in that root
 //   cpu                      the name of the CPU to emulate unless an option names another
 //   features                 its mask in hexadecimal, if it is of the host's architecture
@@ -24,6 +25,7 @@
 #include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/elf/file.h"
 #include "toolchain/support/feature_names.h"
+#include "toolchain/support/files.h"
 #include "toolchain/support/plan.h"
 #include "toolchain/support/process.h"
 #include "toolchain/support/text.h"
@@ -36,6 +38,8 @@ using marchkit::support::Plan;
 // As `env` and `timeout` do, so that it is not taken for the program's status.
 constexpr int kCannotRun = 125;
 constexpr char kUsage[] = "usage: emulate [--cpu=NAME | --qemu-cpu=MODEL] PROGRAM [ARGUMENT]...";
+constexpr char kElse[] =
+    ", or set MARCHKIT_DEBIAN_MIRROR to the URL of a mirror of Debian. Then run `bazel shutdown`.";
 
 [[noreturn]] void Fail(const std::string& message) {
   std::fprintf(stderr, "marchkit emulate: %s\n", message.c_str());
@@ -125,7 +129,13 @@ int main(int argc, char** argv) {
   }
   const std::string qemu = plan.Has("qemu") ? folder + plan.One("qemu") : "";
   if (access(qemu.c_str(), X_OK) != 0) {
-    Fail("QEMU could not be fetched from Debian. Install qemu-user, then run `bazel shutdown`.");
+    Fail(marchkit::Cat("there is no usable QEMU. Install qemu-user 7.2 or later", kElse));
+  }
+  const std::string lacked = marchkit::FirstLacked(
+      *qemu_cpu, marchkit::support::ReadFile(folder + plan.One("qemu_lacks")));
+  if (!lacked.empty()) {
+    Fail(marchkit::Cat("this QEMU cannot emulate ", lacked, ". Install qemu-user 9 or later",
+                       kElse));
   }
   if (std::getenv("LD_LIBRARY_PATH") != nullptr) {
     setenv("LD_LIBRARY_PATH", Before("LD_LIBRARY_PATH", "/" + plan.One("library_folder")).c_str(),

@@ -19,8 +19,11 @@ venv/bin/pip download --quiet --only-binary=:all: --dest wheels buildgrid==0.2.5
   done
 } >server.lock
 
-# shellcheck disable=SC2016 # apt-get expands this.
-mirror="${MARCHKIT_DEBIAN_MIRROR:-$(apt-get indextargets --no-release-info --format '$(REPO_URI)' | sed -n 1p)}"
+# shellcheck source=third_party/common.sh
+source "$conda/../common.sh"
+# shellcheck source=third_party/debian/mirror.sh
+source "$conda/../debian/mirror.sh"
+find_mirror "the worker's packages"
 echo "deb [trusted=yes arch=amd64] $mirror forky main" >sources.list
 mkdir -p lists/partial archives/partial
 apt=(apt-get -qq -o APT::Sandbox::User=root -o Debug::NoLocking=1 -o Acquire::Languages=none
