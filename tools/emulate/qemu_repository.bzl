@@ -8,7 +8,7 @@ visibility("//tools/...")
 
 _ADVICE = """\
 There is no usable {name} on PATH either, so tests that need it are skipped. Set that mirror, or \
-install qemu-user 7.2 or later (Debian 12, Ubuntu 24.04, Fedora 38; RHEL has none) and run `bazel shutdown`."""
+install qemu-user 7.2 or later (as on Debian 12, Ubuntu 24.04 and Fedora) and run `bazel shutdown`."""
 
 def _words(cpus):
     """Returns what the runner asks of QEMU for these CPUs, in qemu_probe.sh's words."""
