@@ -88,7 +88,9 @@ def conda(lock: str) -> Path:
 
 
 def debian(pin: tuple[str, str, str]) -> Path:
-    return Path(output("env", "MARCHKIT_DEBIAN_EXACT=1", "third_party/debian/fetch.sh", "trixie", *pin))
+    return Path(
+        output("env", "MARCHKIT_DEBIAN_EXACT=1", "third_party/debian/fetch.sh", "trixie", *pin)
+    )
 
 
 def exports(readelf: Path, file: Path) -> dict[Symbol, bool]:
