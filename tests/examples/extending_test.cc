@@ -54,6 +54,7 @@ genrule(name = "tool", outs = ["tool.txt"], tools = [":zip"], cmd = "$(execpath 
 cc_binary(name = "zip", srcs = ["zip.c"], deps = ["@libraries//:zlib"], features = ["layering_check"])
 cc_binary(name = "format", srcs = ["format.cc"], deps = ["@libraries//:fmt/fmt"])
 portability_test(name = "zip_test", targets = [":zip"], abi = "baseline")
+portability_test(name = "whole_test", targets = [":whole"], abi = "baseline")
 cc_release(name = "whole", binaries = [":zip"], abi = "baseline")
 cc_release(name = "bare", binaries = [":zip"], provided = ["libz.so"])
 )");
@@ -105,7 +106,7 @@ TEST_F(Extending, AToolThatItsLlvmLacksSaysSo) {
 
 TEST_F(Extending, ALibraryRunsOnTheOldestSystemAndIsShipped) {
   EXPECT_THAT(project->Run(kEmulate + std::string(kOldest) + ":zip"), Exits(0, kZipped));
-  ASSERT_THAT(project->Run("bazel test :zip_test :whole :bare" + std::string(kOldest)),
+  ASSERT_THAT(project->Run("bazel test :zip_test :whole_test :whole :bare" + std::string(kOldest)),
               AllOf(Exits(0, "PASSED"), Not(Exits(0, "without its licence"))));
   EXPECT_THAT(project->Run("cd " + ScratchFolder() + R"(
 tar -xf $OLDPWD/bazel-bin/whole.tar.gz

@@ -9,9 +9,7 @@ load(":cpu_limit.bzl", "cpu_limit")
 visibility("//")
 
 def _audited_files(ctx, target):
-    files = target[DefaultInfo].files.to_list()
-    if ReleaseInfo in target:
-        files = target[ReleaseInfo].unstripped + target[ReleaseInfo].packaged
+    files = target[ReleaseInfo].unstripped if ReleaseInfo in target else target[DefaultInfo].files.to_list()
     if not files:
         fail("%s: %s builds no file to audit. Name a program or library that uses it." % (ctx.label, target.label))
     return files
@@ -51,10 +49,10 @@ def _portability_test_impl(ctx):
 
     # The targets' runfiles hold the shared libraries that they load.
     runfiles = ctx.runfiles(files + ctx.files.allow_files + [ctx.executable._marchkit])
-    return [DefaultInfo(
-        executable = script,
-        runfiles = runfiles.merge_all([target[DefaultInfo].default_runfiles for target in ctx.attr.targets]),
-    )]
+    for target in ctx.attr.targets:
+        theirs = target[ReleaseInfo].runfiles if ReleaseInfo in target else [target[DefaultInfo].default_runfiles]
+        runfiles = runfiles.merge_all(theirs)
+    return [DefaultInfo(executable = script, runfiles = runfiles)]
 
 portability_test = rule(
     doc = "Fails when a target needs more than a CPU and an ABI offer, or has no code for a GPU.",

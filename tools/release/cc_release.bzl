@@ -17,7 +17,7 @@ visibility(["//", "//tools/..."])
 ReleaseInfo = provider(
     doc = "What an archive is made of.",
     fields = {
-        "packaged": "The libraries of conda-forge's that those load.",
+        "runfiles": "A list of the runfiles in which those find the shared libraries that they load.",
         "unstripped": "The programs and libraries that its oldest CPU runs.",
     },
 )
@@ -93,6 +93,10 @@ def _entries(ctx, toolchain, builds):
         ]
     return entries
 
+def _runfiles(ctx, code):
+    infos = [target[DefaultInfo] for target in ctx.attr.binaries + ctx.attr.libraries]
+    return [info.default_runfiles for info in infos if any([file in code for file in info.files.to_list()])]
+
 def _cc_release_impl(ctx):
     toolchain = ctx.attr._toolchain_facts[ToolchainFactsInfo]
     _check(ctx, toolchain.architecture)
@@ -128,10 +132,7 @@ def _cc_release_impl(ctx):
     return [
         DefaultInfo(files = depset([release])),
         OutputGroupInfo(debug = depset([debug]), checksums = depset([sums]), manifest = depset([manifest])),
-        ReleaseInfo(
-            unstripped = code + (toolchain.shipped if code else []),
-            packaged = packaged_libraries(ctx.attr.binaries + ctx.attr.libraries),
-        ),
+        ReleaseInfo(unstripped = code + (toolchain.shipped if code else []), runfiles = _runfiles(ctx, code)),
     ]
 
 _cc_release = rule(
