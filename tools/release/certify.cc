@@ -132,7 +132,9 @@ std::vector<std::vector<std::string>> CopyForAudit(const Layout& layout, const f
     for (const auto& [path, file] : layout.builds[i].files) copy(i, path, file);
   }
   for (const auto& [path, file] : layout.others) {
-    if (IsElfFile(file)) copy(0, path, file);
+    // What the programs load need suit only their CPUs. The first of those builds lists it.
+    const bool is_for_programs = layout.builds.size() > 1 && layout.packaged.contains(path);
+    if (IsElfFile(file)) copy(is_for_programs ? 1 : 0, path, file);
   }
   return paths;
 }

@@ -122,6 +122,7 @@ class Placer {
     for (const std::string& library : plan_.All("packaged")) {
       if (!audit::IsProvided(limits, NameOf(library))) {
         Put(layout_.others, "lib/" + NameOf(library), library);
+        layout_.packaged.insert("lib/" + NameOf(library));
       }
     }
   }

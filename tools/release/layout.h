@@ -4,6 +4,7 @@
 #define MARCHKIT_TOOLS_RELEASE_LAYOUT_H_
 
 #include <map>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -24,9 +25,10 @@ struct Build {
 };
 
 struct Layout {
-  std::vector<Build> builds;  // The first holds the libraries, and any launchers.
-  Files others;               // The user's other files. Those that are ELF files get audited.
-  Files texts;                // Headers and licences.
+  std::vector<Build> builds;       // The first holds the libraries, and any launchers.
+  Files others;                    // The user's other files. Those that are ELF files get audited.
+  std::set<std::string> packaged;  // The paths of those others that are conda-forge's libraries.
+  Files texts;                     // Headers and licences.
 };
 
 // Launchers are made in `scratch`. If a file has no place, or another's, this says so and ends the
