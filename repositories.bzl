@@ -23,7 +23,8 @@ def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults =
     """
     if llvm_lock and llvm:
         fail("marchkit_repositories() has both `llvm_lock` and `llvm`. Give the lock as `llvm`'s `lock`.")
-    if needs_rules(native.bazel_version, with_bzlmod = str(Label(":all")).startswith("@@")):
+    with_bzlmod = str(Label(":all")).startswith("@@")  # buildifier: disable=canonical-repository
+    if needs_rules(native.bazel_version, with_bzlmod):
         rule_repositories()
     source_repositories()
     toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features))
