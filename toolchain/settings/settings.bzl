@@ -6,7 +6,7 @@ load("//toolchain/cpu:table.bzl", "CPUS", "find_cpu")
 load("//toolchain/gpu:table.bzl", "gpus_of")
 load("//toolchain/sysroot:offered.bzl", "OFFERED_GLIBCS", "TOOL_GLIBCS")
 
-visibility("//toolchain/...")
+visibility(["//toolchain/...", "//tools/emulate"])
 
 def _tune(text):
     if squash(text) in ["", "generic", "native"]:

@@ -4,6 +4,7 @@ load("//toolchain/cpu:architectures.bzl", "HOST")
 load("//toolchain/cpu:features.bzl", "mask")
 load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
+load("//toolchain/settings:settings.bzl", "is_tool")
 load("//toolchain/support:plan.bzl", "write_plan")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
@@ -56,7 +57,11 @@ def _emulate_impl(ctx):
         template = ctx.file._template,
         output = script,
         is_executable = True,
-        substitutions = {"@PLAN@": _runfiles_path(ctx, plan), "@RUNNER@": _runfiles_path(ctx, ctx.executable.runner)},
+        substitutions = {
+            "@IS_TOOL@": "true" if is_tool(ctx) else "false",
+            "@PLAN@": _runfiles_path(ctx, plan),
+            "@RUNNER@": _runfiles_path(ctx, ctx.executable.runner),
+        },
     )
     runfiles = ctx.runfiles([plan, root, ctx.executable.runner] + ctx.files.qemu)
     return [DefaultInfo(executable = script, runfiles = runfiles)]
