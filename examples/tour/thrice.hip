@@ -1,0 +1,3 @@
+#include <hip/hip_runtime.h>
+
+__global__ void Thrice(float* values) { values[threadIdx.x] *= 3; }

@@ -1,0 +1,1 @@
+__global__ void Twice(float* values) { values[threadIdx.x] *= 2; }
