@@ -51,9 +51,22 @@ jobs:
           name: ${{ matrix.cpu }}
           path: archives
 
+  source:
+    if: github.ref_type == 'tag'
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@11bd71901bbe5b1630ceea73d27597364c9af683 # v4.2.2
+      - run: tools/dev/source_archive.sh archives
+      - name: Check that the tag is the module's version
+        run: ls "archives/marchkit-${GITHUB_REF_NAME#v}-source.tar.gz"
+      - uses: actions/upload-artifact@ea165f8d65b6e75b540449e92b4886f43607fa02 # v4.6.2
+        with:
+          name: source
+          path: archives
+
   release:
     if: github.ref_type == 'tag'
-    needs: [ci, cpu]
+    needs: [ci, cpu, source]
     runs-on: ubuntu-24.04
     permissions:
       contents: write

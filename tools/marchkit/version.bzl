@@ -2,8 +2,9 @@
 
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 
-visibility(["//python/...", "//tools/..."])
+visibility(["//python/...", "//tests/bazel", "//tools/..."])
 
+# MODULE.bazel cannot load this, so it repeats it.
 VERSION = "0.1.0"
 
 def _version_header_impl(ctx):
