@@ -15,6 +15,25 @@ TEST(Bzlmod, PassesAllItsTests) {
   EXPECT_THAT(Project("bzlmod").Run("bazel test //..."), Exits(0, "2 tests"));
 }
 
+TEST(Tour, PassesWithEitherSetUp) {
+  for (const std::string setup : {"bzlmod", "workspace"}) {
+    EXPECT_THAT(Project("tour").Run("./check.sh " + setup), Exits(0, "products PASSED"));
+  }
+}
+
+TEST(Docs, ShowAShortProjectThatWorksFromARegistry) {
+  const Project project("bzlmod");
+  EXPECT_THAT(project.Run(std::string("(cd $marchkit; ") + kCommitAll + R"sh()
+mkdir new; cp .bazelrc new; cp $marchkit/examples/hello/hello.cc new; cd new
+$marchkit/tools/dev/local_registry.sh $PWD/../registry >> .bazelrc
+awk '/^# (MODULE|BUILD).bazel of a new project$/ { file = $2; next } /^```/ { file = "" }
+  file && NF { print > file }' $marchkit/docs/bazel.md
+test $(cat MODULE.bazel BUILD.bazel | wc -l) -le 10
+trap 'bazel shutdown' EXIT
+bazel test :all)sh"),
+              Exits(0, "PASSED"));
+}
+
 TEST(Llvm22, IsChosenInModuleBazel) {
   const Project project("bzlmod");
   EXPECT_THAT(project.Run(R"(echo 'use_extension("@marchkit//:extensions.bzl", "marchkit"))"

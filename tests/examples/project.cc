@@ -24,7 +24,7 @@ const SharedProject& BzlmodProject() {
 
 Project::Project(const std::string& example) : Checkout("examples/" + example) {
   Write(".bazelrc", Run("cat .bazelrc").out + TimeSavingOptions());
-  if (example == "bzlmod") {
+  if (example != "workspace") {
     EXPECT_THAT(
         Run("$marchkit/third_party/offline_modules.sh " + ScratchFolder() + "/modules >> .bazelrc"),
         Exits(0, ""));

@@ -10,7 +10,7 @@
 
 namespace marchkit::test {
 
-// `example` is "workspace" or "bzlmod".
+// `example` is "workspace", "bzlmod" or "tour".
 class Project : public Checkout {
  public:
   explicit Project(const std::string& example);

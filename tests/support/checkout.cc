@@ -7,10 +7,14 @@
 
 namespace marchkit::test {
 
-Checkout::Checkout(const std::string& project) : project_(root_ + "/" + project) {
+void CopyCheckout(const std::string& folder) {
   const std::string source = std::filesystem::canonical(Path("workspace")).parent_path();
-  EXPECT_THAT(Shell(source, "tar --exclude=./.git --exclude='bazel-*' -c . | tar -xC " + root_),
+  EXPECT_THAT(Shell(source, "tar --exclude=./.git --exclude='bazel-*' -c . | tar -xC " + folder),
               Exits(0, ""));
+}
+
+Checkout::Checkout(const std::string& project) : project_(root_ + "/" + project) {
+  CopyCheckout(root_);
   WriteFile(root_ + "/user.bazelrc", kStartupOptions);
 }
 

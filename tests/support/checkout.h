@@ -14,6 +14,14 @@ namespace marchkit::test {
 inline constexpr char kStartupOptions[] =
     "startup --max_idle_secs=900 --host_jvm_args=-XX:TieredStopAtLevel=1\n";
 
+// A script that turns the current folder into a git repository with one commit.
+inline constexpr char kCommitAll[] =
+    "git init -q; git add -A\n"
+    "git -c user.name=test -c user.email= -c commit.gpgsign=false commit -qm test\n";
+
+// Copies the files alone, for a test that starts no Bazel.
+void CopyCheckout(const std::string& folder);
+
 class Checkout {
  public:
   // `project` is the folder in the copy where commands run, with a Bazel server of its own.
