@@ -23,8 +23,7 @@ def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults =
     """
     if llvm_lock and llvm:
         fail("marchkit_repositories() has both `llvm_lock` and `llvm`. Give the lock as `llvm`'s `lock`.")
-    with_bzlmod = str(Label(":all")).startswith("@@")  # buildifier: disable=canonical-repository
-    if needs_rules(native.bazel_version, with_bzlmod):
+    if needs_rules(native.bazel_version):
         rule_repositories()
     source_repositories()
     toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features))
