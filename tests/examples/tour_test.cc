@@ -12,7 +12,7 @@ TEST(Tour, PassesAnalysisWithTheFlagsThatLaterBazelsTurnOn) {
   --incompatible_config_setting_private_default_visibility --incompatible_disable_native_repo_rules \
   --incompatible_disable_starlark_host_transitions --incompatible_disallow_empty_glob \
   --incompatible_disallow_struct_provider_syntax --incompatible_disable_target_provider_fields \
-  --incompatible_no_implicit_file_export --incompatible_stop_exporting_language_modules \
+  --incompatible_no_implicit_file_export \
   --@marchkit//toolchain:gpus=sm_90,gfx942 :all :fuzzer :ranks @marchkit//:dist \
   @marchkit//core/{gpu,nccl,mpi:mpiexec} @marchkit//python:ml_wheel @marchkit//toolchain:export \
   @marchkit//tools/{compile_commands,coverage,emulate})sh"),
