@@ -15,7 +15,7 @@ options=("--config=$1")
 shift
 if [[ "$("$BAZEL" info release "${options[@]}")" != "release "[78].* ]]; then options+=(--config=bazel9); fi
 scratch="$(mktemp -d)"
-trap 'rm -rf "$scratch" app.profdata' EXIT
+trap 'rm -rf "$scratch" profile/app.profdata' EXIT
 flag=--@marchkit//toolchain
 platform=--platforms=@marchkit//toolchain/platforms
 
@@ -95,8 +95,8 @@ step_coverage() {
 
 step_profiles() {
   prints haswell bazel run :facts -c opt "--fdo_instrument=$scratch/raw"
-  prints "" bazel run @marchkit//toolchain:llvm-profdata -- merge -o "$PWD/app.profdata" "$scratch/raw"
-  prints haswell bazel run :facts -c opt --fdo_optimize=//:app.profdata
+  prints "" bazel run @marchkit//toolchain:llvm-profdata -- merge -o "$PWD/profile/app.profdata" "$scratch/raw"
+  prints haswell bazel run :facts -c opt --fdo_optimize=//profile:app.profdata
   for tool in llvm-cov llvm-symbolizer; do
     prints "LLVM version" bazel run "@marchkit//toolchain:$tool" -- --version
   done
