@@ -5,7 +5,8 @@
 # It runs every step, or those named. The machine needs Haswell's features.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
-steps=(rules gpus platforms emulate flags sanitizers features coverage profiles export editor libraries products)
+steps=(rules gpus platforms emulate flags sanitizers features checks modules coverage profiles export editor
+  extending libraries products)
 if [[ ! "${1:-}" =~ ^(bzlmod|workspace)$ ]]; then
   echo "usage: check.sh bzlmod|workspace [STEP]..., where the steps are: ${steps[*]}" >&2
   exit 2
@@ -38,8 +39,9 @@ step_rules() {
   prints "matrix_armv8-a_words_test .*PASSED" bazel test :all
   tar -xf bazel-bin/release.tar.gz -C "$scratch"
   prints "^haswell CPU" "$scratch/release/bin/facts"
+  prints "^zlib 1" "$scratch/release/bin/zipped"
   prints "^other CPU" env MARCHKIT_CPU=x86-64 "$scratch/release/bin/facts"
-  refuses "AVX" bazel test :portability_test --test_arg=--cpu=nehalem
+  refuses "guard refuses" bazel test :portability_test --test_arg=--cpu=nehalem
 }
 
 step_gpus() {
@@ -65,6 +67,7 @@ step_flags() {
   prints "new glibc.* on glibc 2.28" bazel run :facts --config=emulate "$flag:glibc=2.28"
   prints " 8-byte strings" bazel run :facts "$flag:cxx11_abi=false"
   prints -mtune=znver2 bazel aquery :facts "$flag:tune=znver2"
+  prints x86_64-2.28 bazel aquery "deps(:plugin)" "$flag:tool_glibc=2.28"
   for option in cxx_runtime=system cxx_runtime=shared polyfills=true; do
     prints PASSED bazel test :plugin_test "$flag:$option"
   done
@@ -86,6 +89,20 @@ step_features() {
   prints "on glibc 2.17" bazel run :facts --features=fully_static_link
   prints "haswell CPU" bazel run :facts --features=-cpu_guard
   refuses "^0$" grep -c "Built for" bazel-bin/facts
+}
+
+step_checks() {
+  refuses "Werror" bazel build :words --features=treat_warnings_as_errors --copt=-Wunsafe-buffer-usage
+  prints "Compiling words.h" bazel aquery :words --features=parse_headers --process_headers_in_dependencies
+  prints "" bazel build :words --features=parse_headers --process_headers_in_dependencies
+  prints facts.map bazel build :facts --features=generate_linkmap --output_groups=linkmap
+  prints "" bazel build :by_hand
+  prints "Built for" grep -ao "Built for" bazel-bin/one_thread
+}
+
+step_modules() {
+  [[ "${options[*]}" == *bazel9* ]] || return 0
+  prints "The answer is 42" bazel run //modules --experimental_cpp_modules
 }
 
 step_coverage() {
@@ -112,6 +129,15 @@ step_export() {
 step_editor() {
   prints Wrote bazel run @marchkit//tools/compile_commands -- "${options[@]}" :facts
   prints -march=haswell cat compile_commands.json
+  prints "include <cstdio>" bazel run @marchkit//toolchain:clang-format -- facts.cc
+  prints "facts.cc.*trailing" bazel run @marchkit//toolchain:clang-tidy -- --checks='*-trailing-return-type' facts.cc
+}
+
+step_extending() {
+  prints " -Wall" bazel aquery :facts
+  prints -D_GLIBCXX_ASSERTIONS bazel aquery :facts --features=checked
+  prints "^zlib 1" bazel run :zipped --config=emulate
+  prints Wrote bazel run @marchkit//toolchain:lock_libraries -- "$scratch/new.lock" zlib
 }
 
 step_libraries() {
@@ -132,5 +158,5 @@ step_products() {
 (($#)) || set -- "${steps[@]}"
 for step in "$@"; do
   "step_$step"
-  echo "$step PASSED"
+  echo "$step: done"
 done

@@ -17,7 +17,7 @@ TEST(Bzlmod, PassesAllItsTests) {
 
 TEST(Tour, PassesWithEitherSetUp) {
   for (const std::string setup : {"bzlmod", "workspace"}) {
-    EXPECT_THAT(Project("tour").Run("./check.sh " + setup), Exits(0, "products PASSED"));
+    EXPECT_THAT(Project("tour").Run("./check.sh " + setup), Exits(0, "products: done"));
   }
 }
 

@@ -1,0 +1,3 @@
+export module answer;
+
+export int Answer() { return 42; }
