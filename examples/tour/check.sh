@@ -130,7 +130,8 @@ step_editor() {
   prints Wrote bazel run @marchkit//tools/compile_commands -- "${options[@]}" :facts
   prints -march=haswell cat compile_commands.json
   prints "include <cstdio>" bazel run @marchkit//toolchain:clang-format -- facts.cc
-  prints "facts.cc.*trailing" bazel run @marchkit//toolchain:clang-tidy -- --checks='*-trailing-return-type' facts.cc
+  prints "facts.cc.*trailing" bazel run @marchkit//toolchain:clang-tidy -- facts.cc \
+    --config='{Checks: modernize-use-trailing-return-type}'
 }
 
 step_extending() {
