@@ -67,7 +67,8 @@ step_flags() {
   prints "new glibc.* on glibc 2.28" bazel run :facts --config=emulate "$flag:glibc=2.28"
   prints " 8-byte strings" bazel run :facts "$flag:cxx11_abi=false"
   prints -mtune=znver2 bazel aquery :facts "$flag:tune=znver2"
-  prints x86_64-2.28 bazel aquery "deps(:plugin)" "$flag:tool_glibc=2.28"
+  prints "" bazel build :from_tool "$flag:tool_glibc=2.28"
+  prints "other CPU.*new glibc" cat bazel-bin/facts.txt
   for option in cxx_runtime=system cxx_runtime=shared polyfills=true; do
     prints PASSED bazel test :plugin_test "$flag:$option"
   done
