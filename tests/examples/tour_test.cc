@@ -1,4 +1,5 @@
-// Analyses examples/tour as strictly as later versions of Bazel do. combinations_test runs it.
+// Catches on Bazel 7 what would fail in a project on later versions. combinations_test runs
+// examples/tour, which this only analyses.
 
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -17,6 +18,18 @@ TEST(Tour, PassesAnalysisWithTheFlagsThatLaterBazelsTurnOn) {
   @marchkit//core/{gpu,nccl,mpi:mpiexec} @marchkit//python:ml_wheel @marchkit//toolchain:export \
   @marchkit//tools/{compile_commands,coverage,emulate})sh"),
               Exits(0, "Build completed successfully"));
+}
+
+TEST(CompileCommands, AskForNoPlatformInInfoAndStopIfItFails) {
+  const Project& project = WorkspaceProject();
+  // Its `info` fails, as Bazel 8's does when it is left with a module's platform.
+  project.Write("failing_info", R"sh(#!/bin/sh
+[ "$1" != info ] || { echo "refused: $*" >&2; exit 7; }
+exec bazel "$@"
+)sh");
+  EXPECT_THAT(project.Run(R"(chmod +x failing_info
+BAZEL=$PWD/failing_info bazel run @marchkit//tools/compile_commands -- :hello)"),
+              Exits(7, " --platforms= execution_root"));
 }
 
 TEST(Tour, UsesEveryPublicRule) {

@@ -39,6 +39,8 @@ trap 'rm -rf "$scratch"' EXIT
 "$bazel" build "${options[@]}" --keep_going --show_result=0 --remote_download_outputs=all \
   --output_groups=compilation_prerequisites_INTERNAL_ "${targets[@]}" || true
 
-"$convert" "$scratch/actions.json" "$workspace" "$("$bazel" info execution_root)" "$scratch/out"
+# Bazel 8's `info` fails if a .bazelrc names a platform in another module.
+execroot="$("$bazel" info "${options[@]}" --platforms= execution_root)"
+"$convert" "$scratch/actions.json" "$workspace" "$execroot" "$scratch/out"
 mv "$scratch/out" "$workspace/compile_commands.json"
 echo "Wrote $workspace/compile_commands.json"
