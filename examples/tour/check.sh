@@ -14,7 +14,7 @@ fi
 export BAZEL="${BAZEL:-bazel}"
 options=("--config=$1")
 shift
-if [[ "$("$BAZEL" info release "${options[@]}")" != "release "[78].* ]]; then options+=(--config=bazel9); fi
+if [[ "$("$BAZEL" version)" != *"Build label: "[78].* ]]; then options+=(--config=bazel9); fi
 scratch="$(mktemp -d)"
 trap 'rm -rf "$scratch" profile/app.profdata' EXIT
 flag=--@marchkit//toolchain
