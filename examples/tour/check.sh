@@ -102,8 +102,11 @@ step_checks() {
 }
 
 step_modules() {
-  [[ "${options[*]}" == *bazel9* ]] || return 0
-  prints "The answer is 42" bazel run //modules --experimental_cpp_modules
+  if [[ "${options[*]}" == *bazel9* ]]; then
+    prints "The answer is 42" bazel run //modules --experimental_cpp_modules
+  else
+    echo "modules: skipped, since they need Bazel 9"
+  fi
 }
 
 step_coverage() {
