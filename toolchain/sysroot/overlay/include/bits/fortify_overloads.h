@@ -11,9 +11,10 @@
 #ifndef __MARCHKIT_FORTIFY_OVERLOADS_H
 #define __MARCHKIT_FORTIFY_OVERLOADS_H
 
-/* nvcc does not know the attributes, and GPU code has a printf of its own. */
+/* nvcc does not know the attributes, and GPU code has a printf of its own. glibc has had overloads
+   like these since 2.40. */
 #if defined __clang__ && defined __fortify_function && !defined __NVCC__ && !defined __CUDA__ && \
-    !defined __HIP__
+    !defined __HIP__ && !__GLIBC_PREREQ(2, 40)
 #define __MARCHKIT_FORTIFY 1
 
 #if __USE_FORTIFY_LEVEL > 2
