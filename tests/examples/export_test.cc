@@ -70,7 +70,7 @@ $emulate --cpu=haswell ./which)sh");
 TEST_F(Export, LinksOneGuardOfTheRightKind) {
   for (const std::string kind : {"", "-no-pie", "-static"}) {
     EXPECT_THAT(Run("\"$tc/bin/cc\" src/which.c -o guarded " + kind + R"sh(
-test $("$tc/bin/nm" guarded | grep -c ' marchkit_cpu_guard') = 1
+test $("$tc/bin/nm" guarded | grep -c ' marchkit_cpu_guard$') = 1
 $emulate --cpu=nehalem ./guarded)sh"),
                 Exits(126, "./guarded cannot run on this CPU"));
   }
