@@ -1,6 +1,8 @@
-"""A reproducible wheel for CPython's stable ABI, tagged with the configuration's system."""
+"""A reproducible wheel: of extensions for CPython's stable ABI, or of the kit."""
 
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
+load("//toolchain/sysroot:table.bzl", "BASELINE_GLIBC")
+load("//tools/export:kit.bzl", "KitInfo")
 load("//tools/marchkit:version.bzl", "VERSION")
 load("//tools/release:archiver.bzl", "ARCHIVER_ATTRS")
 load("//tools/release:toolchain_facts.bzl", "ToolchainFactsInfo")
@@ -17,6 +19,8 @@ while shift 2 && (($#)); do
 done
 echo "$own,,"
 """
+
+_KIT = "marchkit/kit/"
 
 def _declare(ctx, name):
     return ctx.actions.declare_file("%s.parts/%s" % (ctx.label.name, name))
@@ -53,10 +57,11 @@ def _record(ctx, own_path, members):
     )
     return out
 
-def _zip(ctx, name, members):
+def _zip(ctx, name, members, programs):
     # An mtree file gives every attribute, so none comes from the file system.
     lines = ["#mtree", "/set type=file mode=644 uid=0 gid=0 time=946684800 nlink=1"]
-    lines += ["%s contents=%s" % (path, file.path) for path, file in members.items()]
+    for path, file in members.items():
+        lines.append("%s contents=%s%s" % (path, file.path, " mode=755" if path in programs else ""))
     mtree = _declare(ctx, "mtree")
     ctx.actions.write(mtree, "\n".join(lines) + "\n")
     out = ctx.actions.declare_file(name)
@@ -74,9 +79,10 @@ def _zip(ctx, name, members):
 
 def _wheel_impl(ctx):
     system = ctx.attr._sysroot[SysrootInfo].system
-    tag = "cp%s-abi3-manylinux_%s_%s" % (
-        ctx.attr.python.replace(".", ""),
-        system.glibc.replace(".", "_"),
+    tag = "%s-manylinux_%s_%s" % (
+        "py3-none" if ctx.attr.kit else "cp%s-abi3" % ctx.attr.python.replace(".", ""),
+        # The kit's programs are built as tools, which the configuration's glibc does not concern.
+        (BASELINE_GLIBC if ctx.attr.kit else system.glibc).replace(".", "_"),
         system.architecture.name,
     )
     stem = "%s-%s" % (ctx.attr.distribution.replace("-", "_"), VERSION)
@@ -87,16 +93,22 @@ def _wheel_impl(ctx):
     licenses = _licenses(ctx)
     members = {file.owner.name: file for file in ctx.files.srcs}
     members |= {path: target.files.to_list()[0] for target, path in ctx.attr.extensions.items()}
+    kit = ctx.attr.kit[KitInfo].files if ctx.attr.kit else {}
+    members |= {_KIT + path: file for path, file in kit.items()}
+    members |= {info + file.basename: file for file in ctx.files.entry_points}
     members |= {info + "licenses/" + path: file for path, file in licenses.items()}
     members |= {info + "METADATA": _metadata(ctx, licenses), info + "WHEEL": description}
     members[info + "RECORD"] = _record(ctx, info + "RECORD", members)
-    return [DefaultInfo(files = depset([_zip(ctx, "%s-%s.whl" % (stem, tag), members)]))]
+    programs = [_KIT + path for path in kit if path.startswith("bin/")]
+    return [DefaultInfo(files = depset([_zip(ctx, "%s-%s.whl" % (stem, tag), members, programs)]))]
 
 wheel = rule(
     implementation = _wheel_impl,
     attrs = ARCHIVER_ATTRS | {
         "distribution": attr.string(mandatory = True),
+        "entry_points": attr.label(allow_single_file = True),
         "extensions": attr.label_keyed_string_dict(doc = "Shared libraries, and the path of each in the wheel."),
+        "kit": attr.label(providers = [KitInfo]),
         "license_files": attr.label_list(allow_files = True, doc = "Those of the toolchain's runtimes are added."),
         "metadata": attr.label(mandatory = True, allow_single_file = True, doc = "The template of METADATA."),
         "python": attr.string(mandatory = True, doc = "The oldest version, such as 3.11."),

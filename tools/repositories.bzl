@@ -42,6 +42,13 @@ def tool_repositories():
         ],
     )
 
+    # Every export carries this.
+    conda_files(
+        name = "marchkit_llvm_license",
+        lock = Label("//third_party:conda/llvm_license.lock"),
+        files = ["conda-meta/licenses/llvm-openmp/openmp/LICENSE.TXT"],
+    )
+
     # It is newer than the compiler because it then skips system headers, which is much faster.
     conda_files(
         name = "marchkit_clang_tidy",
@@ -81,12 +88,5 @@ def tool_repositories():
         build_file = Label("//third_party:overlays/dlpack.BUILD"),
     )
     for architecture in ARCHITECTURES:
-        qemu_repository(
-            name = "marchkit_qemu_" + architecture,
-            architecture = architecture,
-            debian_suite = "trixie",
-            debian_file = "qemu-user_1%3a10.0.13+ds-0+deb13u1_amd64.deb",
-            debian_sha256 = "ca6ede739327a20ae5a3498230c8a3a9a072c586e131bc6bcc1201eb1725e336",
-            debian_member = "usr/bin/qemu-" + architecture,
-        )
+        qemu_repository(name = "marchkit_qemu_" + architecture, architecture = architecture)
     mpi_repositories()

@@ -1,5 +1,8 @@
 """Turns the toolchain's own command lines into the files that an export's compilers read.
 
+They are templates over the CPU and the system, so one *flavour* is needed for each C++ runtime,
+with and without the polyfills.
+
 Clang reads bin/clang.cfg or bin/clang++.cfg. The programs in driver/ read libexec/settings,
 a plan (see toolchain/support/plan.h) in whose values <ROOT> is the export's folder:
 
@@ -7,24 +10,34 @@ a plan (see toolchain/support/plan.h) in whose values <ROOT> is the export's fol
   KIND_guard                the guard's object file, if the CPU has one
   architecture, emulation   the architecture's names for people and for the linker
   cpu, cpu_flag             the CPU's name, and a flag that selects it
+  cpu_mask                  its features, if its architecture has dispatch
   cxx_runtime               static, shared or system
   feature                   a name that follows -m
   feature_macro             the macro of an instruction set that Clang may use unasked
+  glibc, multiarch          glibc's version, and Debian's name for the architecture's folders
+  ignored_flag              a flag that the compilers drop once; only `marchkit wheel` adds these
 
 KIND is `program` or `library`.
 """
 
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
+load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//toolchain/cpu:features.bzl", "emitted", "macro")
+load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/flags:cxx_runtime.bzl", "BUILD_TREE")
 load("//toolchain/flags:sanitizers.bzl", "SANITIZERS")
 load("//toolchain/flags:target.bzl", "BAZEL_ONLY_FLAGS")
-load("//toolchain/support:plan.bzl", "plan_text")
+load("//toolchain/runtime/cxx:info.bzl", "CxxRuntimeInfo")
+load("//toolchain/sysroot:info.bzl", "SysrootInfo")
+load(":contents.bzl", "CXX_RUNTIME_FOLDER", "configuration", "runtime_steps", "settings")
+load(":steps.bzl", "variables", "write")
 
-visibility("private")
+visibility("//tools/export")
 
-CXX_RUNTIME_FOLDER = "lib/cxx"
+FlavourInfo = provider(
+    doc = "The part of an export that depends on neither the CPU nor the system.",
+    fields = {"name": "The C++ runtime's kind, with -polyfills if it has those.", "steps": "The installer's steps."},
+)
 
 _LEFT_OUT = [
     BUILD_TREE,
@@ -51,55 +64,38 @@ _FOR_LINKER = ["--ld-path=<CFGDIR>/../libexec/ld.lld", "$-Wl,--marchkit-runtime"
 
 _USER_FLAGS = "<USER>"
 
-def _moved(text, places, root):
-    for path, place in places.items():
-        text = text.replace(path, root + "/" + place)
-    return text
+def _moved(ctx, text, root):
+    """Puts the export's folders in the place of Bazel's, and a variable in that of the triple."""
+    sysroot, runtime = ctx.attr._sysroot[SysrootInfo], ctx.attr._cxx_runtime[CxxRuntimeInfo]
+    if runtime.folder:
+        text = text.replace(runtime.folder, root + "/" + CXX_RUNTIME_FOLDER)
+    return text.replace(sysroot.root, root + "/sysroot").replace(sysroot.system.triple, "@TRIPLE@")
 
-def _configuration(flags, places):
-    flags = [_moved(flag, places, "<CFGDIR>/..") for flag in flags]
-    return "".join(['"%s"\n' % flag.replace("\\", "\\\\").replace('"', '\\"') for flag in flags])
+def _configuration(ctx, flags):
+    of_cpu = ctx.attr._cpu[CpuInfo].flags
+    flags = [_moved(ctx, flag, "<CFGDIR>/..") for flag in flags]
+    at = flags.index(of_cpu[0])
+    return configuration(flags[:at]) + "@CPU_FLAGS@" + configuration(flags[at + len(of_cpu):])
 
 def _split_link(kind, flags):
     """Returns the flags that are Clang's, and the linker's words as settings."""
     for_clang = []
-    settings = []
+    entries = []
     key = kind + "_before"
     for flag in flags:
         if flag == _USER_FLAGS:
             key = kind + "_after"
         elif flag.startswith("-Wl,"):
-            settings += [(key, word) for word in flag.split(",")[1:]]
+            entries += [(key, word) for word in flag.split(",")[1:]]
         elif flag.startswith("-l") or not flag.startswith("-"):
-            settings.append((key, flag))
+            entries.append((key, flag))
         else:
             for_clang.append(flag)
-    return for_clang, settings
+    return for_clang, entries
 
-def _cpu_settings(cpu):
-    architecture = cpu.architecture
-    macros = [macro(architecture, name) for name in emitted(architecture, architecture.features)]
-    return (
-        [("architecture", architecture.title), ("emulation", architecture.emulation), ("cpu", cpu.cpu)] +
-        [("cpu_flag", flag) for flag in cpu.flags] +
-        [("feature", name) for name in architecture.features] +
-        [("feature_macro", name) for name in macros + architecture.other_macros]
-    )
-
-def configuration_files(ctx, toolchain, places, cpu, guards, runtime):
-    """Writes out the flags for cc, for c++ and for the linker.
-
-    Args:
-      ctx: The rule's context.
-      toolchain: The C++ toolchain.
-      places: For Bazel's folders of the toolchain, their paths in the export.
-      cpu: Its CpuInfo.
-      guards: The guards' paths in the folder, by their keys in the settings.
-      runtime: The CxxRuntimeInfo.
-
-    Returns:
-      The text of each file, by its path in the folder.
-    """
+def _flavour_impl(ctx):
+    toolchain = find_cc_toolchain(ctx)
+    runtime = ctx.attr._cxx_runtime[CxxRuntimeInfo]
     features = cc_common.configure_features(ctx = ctx, cc_toolchain = toolchain, unsupported_features = _LEFT_OUT)
     compile = cc_common.create_compile_variables(
         feature_configuration = features,
@@ -113,11 +109,11 @@ def configuration_files(ctx, toolchain, places, cpu, guards, runtime):
         user_link_flags = [_USER_FLAGS],
     )
 
-    def command(action, variables):
+    def command(action, values):
         flags = cc_common.get_memory_inefficient_command_line(
             feature_configuration = features,
             action_name = action,
-            variables = variables,
+            variables = values,
         )
         return [flag for flag in flags if flag not in BAZEL_ONLY_FLAGS]
 
@@ -135,17 +131,31 @@ def configuration_files(ctx, toolchain, places, cpu, guards, runtime):
         "library",
         [flag for flag in command(ACTION_NAMES.cpp_link_dynamic_library, link) if flag not in c],
     )
-    settings = for_programs + for_libraries + [
-        (key, "<ROOT>/" + path)
-        for key, path in guards.items()
-    ] + _cpu_settings(cpu)
-    settings.append(("cxx_runtime", runtime.kind))
+    entries = for_programs + for_libraries + [("cxx_runtime", runtime.kind)]
     if runtime.shipped:
         # For the programs that a build runs. It comes after the places where the runtime is shipped.
-        settings += [(kind + "_after", "-rpath=" + runtime.folder) for kind in ["library", "program"]]
+        entries += [(kind + "_after", "-rpath=" + runtime.folder) for kind in ["library", "program"]]
     shared = _FOR_NVCC + linking + _FOR_LINKER
-    return {
-        "bin/clang++.cfg": _configuration(cxx + shared, places),
-        "bin/clang.cfg": _configuration(c + shared, places),
-        "libexec/settings": plan_text([(key, _moved(value, places, "<ROOT>")) for key, value in settings]),
-    }
+    has_polyfills = ctx.attr._polyfills[config_common.FeatureFlagInfo].value == "1"
+    return [FlavourInfo(
+        name = runtime.kind + ("-polyfills" if has_polyfills else ""),
+        steps = (
+            variables(POLYFILLS = "ON" if has_polyfills else "OFF") +
+            write("new/bin/clang++.cfg", _configuration(ctx, cxx + shared)) +
+            write("new/bin/clang.cfg", _configuration(ctx, c + shared)) +
+            settings([(key, _moved(ctx, value, "<ROOT>")) for key, value in entries]) +
+            runtime_steps(runtime.kind)
+        ),
+    )]
+
+flavour = rule(
+    implementation = _flavour_impl,
+    attrs = {
+        "_cpu": attr.label(default = "//toolchain/cpu/internal:target_cpu"),
+        "_cxx_runtime": attr.label(default = "//toolchain/runtime/cxx"),
+        "_polyfills": attr.label(default = "//toolchain/settings:polyfills"),
+        "_sysroot": attr.label(default = "//toolchain/sysroot"),
+    },
+    fragments = ["cpp"],
+    toolchains = use_cc_toolchain(),
+)

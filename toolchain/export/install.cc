@@ -1,135 +1,134 @@
-// Usage: install PLAN FOLDER
+// Usage: install FOLDER PLAN...
 //
-// Copies the toolchain into FOLDER, which ends up whole or as it was. export.bzl writes the plan.
+// Makes an export in FOLDER, which ends up whole or as it was. The plans are read as one, with
+// these keys:
+//
+//   input   NAME=PATH, a folder that the steps know as NAME. They know the export as `new`.
+//   set     NAME=VALUE, which replaces @NAME@ in the steps and in templates
+//   step    a kind of step. The steps run in their order, and the lines up to the next are its own:
+//             file, program, folder   copies `from` to `to`
+//             template                likewise, with the variables replaced
+//             compiler                likewise, for bin/cc or bin/c++
+//             link                    makes `to` a symbolic link to `from`
+//             text                    appends `from` itself to `to`
+//             run                     runs the command that its `word` lines make
 
-#include <unistd.h>
-
+#include <algorithm>
 #include <cstdlib>
 #include <filesystem>
 #include <functional>
 #include <iostream>
-#include <set>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "toolchain/export/destination.h"
 #include "toolchain/support/files.h"
 #include "toolchain/support/plan.h"
+#include "toolchain/support/process.h"
 
 namespace {
 
 namespace fs = std::filesystem;
 using marchkit::support::Fail;
-using marchkit::support::Lines;
 using marchkit::support::Plan;
 using marchkit::support::ReadFile;
 using marchkit::support::WriteFile;
 
-// Its first line is kFormat, and the others list the files that were exported.
-constexpr char kRecord[] = ".marchkit-export";
-constexpr char kFormat[] = "format 1";
 constexpr char kUsage[] = "usage: bazel run @marchkit//toolchain:export -- FOLDER";
 
-std::string Shown(const fs::path& path) {
-  std::string text = path;
-  for (char& c : text) c = static_cast<unsigned char>(c) < ' ' ? '?' : c;
+std::pair<std::string, std::string> NameAndValue(const std::string& text) {
+  const size_t equals = text.find('=');
+  return {text.substr(0, equals), text.substr(equals + 1)};
+}
+
+std::string Expanded(std::string text, const Plan& plan) {
+  for (const std::string& line : plan.All("set")) {
+    const auto [name, value] = NameAndValue(line);
+    for (size_t at = 0; (at = text.find("@" + name + "@", at)) != text.npos; at += value.size()) {
+      text.replace(at, name.size() + 2, value);
+    }
+  }
   return text;
 }
 
-std::set<std::string> FilesIn(const fs::path& folder) {
-  std::set<std::string> files;
-  for (const auto& entry : fs::recursive_directory_iterator(folder)) {
-    if (entry.is_symlink() || !entry.is_directory()) {
-      files.insert(entry.path().lexically_relative(folder));
-    }
-  }
-  return files;
+// Bazel and pip give the kit's files modes of their own.
+void SetMode(const fs::path& path, bool is_program) {
+  fs::permissions(path, static_cast<fs::perms>(is_program ? 0755 : 0644));
 }
 
-void CheckReplaceable(const fs::path& folder) {
-  if (!fs::exists(fs::symlink_status(folder))) return;
-  if (fs::is_directory(folder) && fs::is_empty(folder)) return;
-  std::vector<std::string> record;
-  if (fs::is_directory(folder) && fs::exists(folder / kRecord)) {
-    record = Lines(ReadFile(folder / kRecord));
-  }
-  if (record.empty() || record[0] != kFormat) {
-    Fail(Shown(folder) + " exists and is not an exported toolchain. Name a new or empty folder.");
-  }
-  const std::set<std::string> ours(record.begin() + 1, record.end());
-  for (const std::string& file : FilesIn(folder)) {
-    if (file == kRecord || ours.contains(file)) continue;
-    Fail(Shown(folder / file) + " is not part of the toolchain there, and would be lost. " +
-         "Move it, or name another folder.");
+void CopyFolder(const fs::path& from, const fs::path& to) {
+  constexpr auto kFollow = fs::directory_options::follow_directory_symlink;
+  for (const auto& entry : fs::recursive_directory_iterator(from, kFollow)) {
+    if (entry.is_directory()) continue;
+    const fs::path copy = to / entry.path().lexically_relative(from);
+    fs::create_directories(copy.parent_path());
+    fs::copy_file(entry, copy);
+    SetMode(copy, (entry.status().permissions() & fs::perms::owner_exec) != fs::perms::none &&
+                      !to.string().ends_with("licenses"));
   }
 }
 
 // ccache cannot see the flags in a configuration file. It tells compilers apart by
 // size and time, or by content, so the flags go after the end of the ELF file, padded
 // to a length that depends on them.
-void WriteCompiler(const fs::path& path, const std::string& program, const std::string& flags) {
+std::string FlagsForCcache() {
   constexpr size_t kLengths = 1 << 18;
-  WriteFile(path, program + flags + std::string(std::hash<std::string>()(flags) % kLengths, '\n'));
-  fs::permissions(path, fs::status(path.parent_path() / "ld.lld").permissions());
-}
-
-void Fill(const fs::path& folder, const std::string& plan_path) {
-  const Plan plan = Plan::Read(plan_path);
-  for (const Plan& file : plan.Groups("file")) {
-    const fs::path to = folder / file.One("file");
-    fs::create_directories(to.parent_path());
-    fs::copy_file(file.One("from"), to);
-    fs::permissions(to, fs::perms::owner_write, fs::perm_options::add);
-  }
-  for (const Plan& link : plan.Groups("link")) {
-    fs::create_symlink(link.One("to"), folder / link.One("link"));
-  }
-  const std::string program = ReadFile(plan.One("compiler"));
+  const std::hash<std::string> hash;
   // Clang's release and glibc's count as flags too. Only toolchain.cmake names the latter.
-  const std::string flags =
-      ReadFile(folder / "bin/clang++.cfg") + ReadFile(folder / "toolchain.cmake") +
-      std::to_string(std::hash<std::string>()(ReadFile(folder / "bin/clang")));
-  for (const char* name : {"bin/cc", "bin/c++"}) WriteCompiler(folder / name, program, flags);
-
-  std::string record = std::string(kFormat) + "\n";
-  for (const std::string& file : FilesIn(folder)) record += file + "\n";
-  WriteFile(folder / kRecord, record);
+  const std::string flags = ReadFile("new/bin/clang++.cfg") + ReadFile("new/toolchain.cmake") +
+                            std::to_string(hash(ReadFile("new/bin/clang")));
+  return flags + std::string(hash(flags) % kLengths, '\n');
 }
 
-// Fail() exits, so only a static object's destructor is sure to run.
-struct Scratch {
-  ~Scratch() {
-    std::error_code ignored;
-    if (!path.empty()) fs::remove_all(path, ignored);
+void Take(const Plan& step, const Plan& plan) {
+  const std::string kind = step.One("step");
+  if (kind == "run") {
+    std::vector<std::string> words = step.All("word");
+    for (std::string& word : words) word = Expanded(word, plan);
+    marchkit::support::Output(words);
+    return;
   }
-  std::string path;
-} scratch;
+  const fs::path to = fs::absolute(step.One("to"));
+  const std::string from = Expanded(step.One("from"), plan);
+  fs::create_directories(to.parent_path());
+  if (kind == "folder") return CopyFolder(from, to);
+  if (kind == "link") return fs::create_symlink(from, to);
+  if (kind == "text") {
+    WriteFile(to, (fs::exists(to) ? ReadFile(to) : "") + from);
+  } else if (kind == "template") {
+    WriteFile(to, Expanded(ReadFile(from), plan));
+  } else {
+    WriteFile(to, ReadFile(from) + (kind == "compiler" ? FlagsForCcache() : ""));
+  }
+  SetMode(to, kind == "program" || kind == "compiler");
+}
 
-void Export(const std::string& plan, const fs::path& folder) {
-  if (folder.string().find('\\') != std::string::npos) {
-    Fail("Clang cannot work in " + Shown(folder) + ", which has a backslash. Name another folder.");
+void Install(const Plan& plan, const fs::path& folder) {
+  const fs::path scratch = marchkit::destination::Begin(folder);
+  for (const std::string& line : plan.All("input")) {
+    const auto [name, path] = NameAndValue(line);
+    fs::create_directory_symlink(fs::absolute(path), scratch / name);
   }
-  CheckReplaceable(folder);
-  fs::create_directories(folder.parent_path());
-  std::string pattern = folder.string() + ".partial-XXXXXX";
-  if (mkdtemp(pattern.data()) == nullptr) {
-    Fail("cannot write to " + Shown(folder.parent_path()) + ". Name a folder where you can.");
-  }
-  scratch.path = pattern;
-  Fill(pattern + "/new", plan);
-  if (fs::exists(folder)) fs::rename(folder, pattern + "/old");
-  fs::rename(pattern + "/new", folder);
-  std::cout << "The toolchain is in " << Shown(folder) << ".\n";
+  // With relative paths, nothing that is compiled depends on where this runs.
+  fs::current_path(scratch);
+  for (const char* name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"}) unsetenv(name);
+  for (const Plan& step : plan.Groups("step")) Take(step, plan);
+  marchkit::destination::Finish(folder);
 }
 
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 3 || argv[2][0] == '\0' || argv[2][0] == '-') Fail(kUsage);
+  if (argc < 3 || argv[1][0] == '\0' || argv[1][0] == '-') Fail(kUsage);
   const char* const start = std::getenv("BUILD_WORKING_DIRECTORY");
   try {
-    const fs::path folder = fs::weakly_canonical(fs::path(start ? start : ".") / argv[2]);
-    Export(argv[1], folder.has_filename() ? folder : folder.parent_path());
+    fs::path folder = fs::weakly_canonical(fs::absolute(fs::path(start ? start : ".") / argv[1]));
+    if (!folder.has_filename()) folder = folder.parent_path();
+    Install(Plan::ReadAll({argv + 2, argv + argc}), folder);
+    std::cout << "The toolchain is in " << marchkit::destination::Shown(folder) << ".\n";
   } catch (const fs::filesystem_error& error) {
-    Fail(Shown(error.what()) + ". Check the folder's permissions and the free space.");
+    Fail(marchkit::destination::Shown(error.what()) +
+         ". Check the folder's permissions and the free space.");
   }
 }

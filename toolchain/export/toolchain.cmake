@@ -32,7 +32,8 @@ set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
 # The host's libraries were built for the host's glibc, so only the sysroot and
 # the folders in CMAKE_PREFIX_PATH are searched.
-list(APPEND CMAKE_FIND_ROOT_PATH "${_marchkit}/sysroot" ${CMAKE_PREFIX_PATH})
+string(REPLACE ":" ";" _marchkit_prefixes "$ENV{CMAKE_PREFIX_PATH}")
+list(APPEND CMAKE_FIND_ROOT_PATH "${_marchkit}/sysroot" ${CMAKE_PREFIX_PATH} ${_marchkit_prefixes})
 list(APPEND CMAKE_SYSTEM_LIBRARY_PATH /usr/lib64)
 set(CMAKE_FIND_ROOT_PATH_MODE_PROGRAM NEVER)
 foreach(_marchkit_kind INCLUDE LIBRARY PACKAGE)
@@ -42,4 +43,21 @@ foreach(_marchkit_kind INCLUDE LIBRARY PACKAGE)
 endforeach()
 set(ENV{PKG_CONFIG_LIBDIR} "${_marchkit}/sysroot/usr/lib64/pkgconfig")
 
-include("${_marchkit}/lib/cmake/cuda.cmake")
+# The auditor counts a library as shipped only if it is found through $ORIGIN.
+if(NOT DEFINED CMAKE_BUILD_RPATH_USE_ORIGIN)
+  set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+endif()
+
+set(MARCHKIT_EMULATE OFF CACHE BOOL "Run tests on an emulated @CPU@ with glibc @GLIBC@")
+if(MARCHKIT_EMULATE)
+  # From 3.29 on, CMake has the second only for another architecture.
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.29 AND "@ARCHITECTURE@" STREQUAL "@HOST@")
+    set(CMAKE_TEST_LAUNCHER "${_marchkit}/bin/emulate")
+  else()
+    set(CMAKE_CROSSCOMPILING_EMULATOR "${_marchkit}/bin/emulate")
+  endif()
+endif()
+
+foreach(_marchkit_part cuda functions python)
+  include("${_marchkit}/lib/cmake/${_marchkit_part}.cmake")
+endforeach()

@@ -12,8 +12,8 @@ BAZEL_ONLY_FLAGS = [
     "-no-canonical-prefixes",
 ]
 
-def driver_flags(sysroot):
-    return ["--target=" + sysroot.system.triple] + BAZEL_ONLY_FLAGS
+def driver_flags(triple):
+    return ["--target=" + triple] + BAZEL_ONLY_FLAGS
 
 def target_feature(sysroot, architecture_flags, cxx11_abi):
     """Returns the feature that selects the target.
@@ -28,7 +28,7 @@ def target_feature(sysroot, architecture_flags, cxx11_abi):
         enabled = True,
         flag_sets = [
             # Clang finds the C++ runtime in the sysroot. rules_go cannot use a flag that names its folder.
-            flags(COMPILE + LTO_BACKEND + LINK, driver_flags(sysroot)),
+            flags(COMPILE + LTO_BACKEND + LINK, driver_flags(sysroot.system.triple)),
             flags(COMPILE + LTO_BACKEND, architecture_flags),
         ] + ([] if cxx11_abi else [flags(COMPILE_CXX, ["-D_GLIBCXX_USE_CXX11_ABI=0"])]),
     )

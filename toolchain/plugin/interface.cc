@@ -10,6 +10,7 @@
 //
 //   bin, label           the folder of LLVM's tools, and the library's name for messages
 //   export, undefined    the user's patterns
+//   any_undefined        is there if the host may be left to define any symbol
 //   cxx_runtime, glibc   what the library is linked against
 //   sanitized            is there if the library is instrumented
 //   soname, archive      for `prepare`: the library's file name, and what goes into it
@@ -114,7 +115,9 @@ std::string Script(const Workshop& workshop, const Plan& plan) {
   if (plan.One("cxx_runtime") != "static") {
     for (const char* glob : kUnified) globals += Cat("  global: ", glob, ";\n");
   }
-  if (plan.Has("undefined") || plan.Has("sanitized")) wanted += kHostNote;
+  if (plan.Has("undefined") || (plan.Has("sanitized") && !plan.Has("any_undefined"))) {
+    wanted += kHostNote;
+  }
   return wanted + "VERSION { {\n" + globals + "  local: *;\n}; }\n";
 }
 
@@ -151,6 +154,7 @@ std::vector<std::string> Problems(const Workshop& workshop, const Plan& plan) {
                        "and that is neither static nor hidden by -fvisibility.");
   }
 
+  if (plan.Has("any_undefined")) return problems;
   std::vector<std::string> undefined = Patterns(plan, "undefined");
   if (plan.Has("sanitized")) undefined.insert(undefined.end(), kSanitizers, std::end(kSanitizers));
   for (const Symbol& symbol : Describe(workshop, Unresolved(workshop, plan))) {

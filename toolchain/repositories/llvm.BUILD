@@ -20,6 +20,14 @@ filegroup(
     srcs = glob(["bin/*"]) + [":libraries"],
 )
 
+filegroup(
+    name = "exported",
+    srcs = glob([
+        "bin/*",
+        "lib/**",
+    ]) + [":openmp_library"],
+)
+
 # A project's own LLVM may have none.
 filegroup(
     name = "openmp_library",

@@ -47,3 +47,8 @@ filegroup(
     name = "shared_cxx_runtime",
     srcs = glob(["shared/*"]),
 )
+
+filegroup(
+    name = "exported",
+    srcs = glob(["*/**"]),
+)

@@ -6,23 +6,42 @@ load("//toolchain/flags:code.bzl", "WARNINGS")
 load("//toolchain/flags:target.bzl", "driver_flags")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
-visibility("private")
+visibility("//toolchain/...")
+
+def object_flags(triple, sysroot, defines):
+    """Returns the flags that compile for the architecture's baseline, which is Clang's default."""
+    macros = ["-DMARCHKIT_" + define for define in defines]
+    return driver_flags(triple) + macros + ["--sysroot=" + sysroot, "-Os", "-fPIC", "-fno-builtin", "-c"]
+
+def guard_defines(cpu, is_library):
+    """Describes a guard to guard.c.
+
+    Args:
+      cpu: A CpuInfo.
+      is_library: Whether the guard is for shared libraries rather than programs.
+
+    Returns:
+      The `defines`, or none if the CPU needs or has no guard.
+    """
+    if not cpu.features or "guard" not in cpu.architecture.parts:
+        return []
+    name = " ".join(cpu.flags).replace("\\", "").replace('"', "") if cpu.cpu == "custom" else cpu.cpu
+    return [
+        'GUARD_CPU="%s"' % name,
+        "GUARD_FEATURES=" + mask(cpu.architecture, cpu.features),
+        'GUARD_NAMES="%s"' % " ".join(cpu.features),
+        "GUARD_LIBRARY=%d" % int(is_library),
+    ]
 
 def _compile(ctx, defines, mnemonic):
-    """Compiles for the architecture's baseline, which is Clang's default."""
     out = ctx.actions.declare_file(ctx.label.name + ".o")
     sysroot = ctx.attr._sysroot[SysrootInfo]
     root = ctx.label.workspace_root or "."
     ctx.actions.run(
         executable = ctx.file._clang,
-        arguments = driver_flags(sysroot) + WARNINGS + ["-DMARCHKIT_" + define for define in defines] + [
-            "--sysroot=" + sysroot.root,
-            "-Os",
-            "-fPIC",
-            "-fno-builtin",
+        arguments = object_flags(sysroot.system.triple, sysroot.root, defines) + WARNINGS + [
             "-iquote" + root,
             "-iquote%s/%s" % (ctx.bin_dir.path, root),
-            "-c",
             ctx.file.src.path,
             "-o",
             out.path,
@@ -42,16 +61,8 @@ _ATTRS = {
 }
 
 def _guard_object_impl(ctx):
-    cpu = ctx.attr._cpu[CpuInfo]
-    if not cpu.features or "guard" not in cpu.architecture.parts:
-        return []
-    name = " ".join(cpu.flags).replace("\\", "").replace('"', "") if cpu.cpu == "custom" else cpu.cpu
-    return _compile(ctx, [
-        'GUARD_CPU="%s"' % name,
-        "GUARD_FEATURES=" + mask(cpu.architecture, cpu.features),
-        'GUARD_NAMES="%s"' % " ".join(cpu.features),
-        "GUARD_LIBRARY=%d" % int(ctx.attr.library),
-    ], "CpuGuard")
+    defines = guard_defines(ctx.attr._cpu[CpuInfo], ctx.attr.library)
+    return _compile(ctx, defines, "CpuGuard") if defines else []
 
 guard_object = rule(
     doc = "The guard's object file, or nothing at the baseline and for an architecture without a guard.",

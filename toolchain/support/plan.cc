@@ -19,14 +19,22 @@ std::string Unescaped(std::string_view value) {
 
 }  // namespace
 
-Plan Plan::Read(const std::string& path) {
+Plan Plan::ReadAll(const std::vector<std::string>& paths) {
   Plan plan;
-  for (const std::string& line : Lines(ReadFile(path))) {
-    const size_t space = line.find(' ');
-    plan.lines_.emplace_back(line.substr(0, space),
-                             space == line.npos ? "" : Unescaped(line.substr(space + 1)));
+  for (const std::string& path : paths) {
+    for (const std::string& line : Lines(ReadFile(path))) {
+      const size_t space = line.find(' ');
+      plan.lines_.emplace_back(line.substr(0, space),
+                               space == line.npos ? "" : Unescaped(line.substr(space + 1)));
+    }
   }
   return plan;
+}
+
+std::string Plan::Line(std::string_view key, std::string_view value) {
+  std::string line = std::string(key) + ' ';
+  for (const char c : value) line += c == '\n' ? "\\n" : std::string(c == '\\' ? 2 : 1, c);
+  return line + '\n';
 }
 
 std::vector<std::string> Plan::All(std::string_view key) const {

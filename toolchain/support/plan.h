@@ -22,7 +22,11 @@ namespace marchkit::support {
 class Plan {
  public:
   // Ends the program if the file cannot be read.
-  static Plan Read(const std::string& path);
+  static Plan Read(const std::string& path) { return ReadAll({path}); }
+  static Plan ReadAll(const std::vector<std::string>& paths);
+
+  // Returns a line of a plan.
+  static std::string Line(std::string_view key, std::string_view value);
 
   // Returns the key's values in their order.
   std::vector<std::string> All(std::string_view key) const;

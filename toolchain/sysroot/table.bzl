@@ -2,7 +2,7 @@
 
 load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
 
-visibility(["//tests/...", "//toolchain/..."])
+visibility(["//python", "//tests/...", "//toolchain/...", "//tools/export"])
 
 BASELINE_GLIBC = "2.17"
 

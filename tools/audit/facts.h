@@ -47,6 +47,12 @@ struct Variant {
   uint64_t bytes = 0;
 };
 
+// A build that a wheel's stub loads from its own folder, only on a CPU that passes the gate.
+struct Choice {
+  std::string file;
+  Extensions gate;
+};
+
 struct Code {
   uint64_t bytes = 0;
   uint64_t unexamined_bytes = 0;
@@ -73,6 +79,7 @@ struct Facts {
   std::optional<Code> code;     // Absent for another architecture, or if it was skipped.
   std::vector<Module> modules;  // Of GPU code.
   std::vector<Demand> demands;
+  std::vector<Choice> choices;
   std::vector<std::string> string_abis;  // Of "cxx11", "old" and "libc++".
   std::vector<Warning> warnings;
   std::optional<DebugLink> debug_link;

@@ -27,6 +27,9 @@ class FileWriter {
          << text_.Paint(kBold, Printable(facts.path)) << ": " << facts.machine << ' ' << facts.kind
          << '\n';
     Loading(file);
+    if (file.gate.any()) {
+      out_ << "  It is loaded only after a check for " << text_.Words(NamesOf(file.gate)) << ".\n";
+    }
     for (const Demand& demand : facts.demands) {
       out_ << "  "
            << (demand.by == "guard" ? "Its start-up guard" : "The loader of glibc 2.33 and later")

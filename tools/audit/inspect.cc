@@ -121,6 +121,9 @@ StatusOr<Facts> InspectElf(Bytes bytes, const Scope& scope, const Progress& prog
     if (!map.ok()) return map.status();
     if (facts.linked()) startup = FollowStartup(*file, *dynamic, *map, facts.is_program());
     AddDemands(notes, facts);
+    for (const ChoiceNote& note : notes.choices) {
+      facts.choices.push_back({std::string(note.file), ExtensionsNamed(note.features)});
+    }
     facts.code = ExamineCode(*file, *dynamic, notes, *map, startup, progress);
   }
   if (facts.kind == "shared library") {

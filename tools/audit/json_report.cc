@@ -177,6 +177,7 @@ Json OfFile(const FileVerdict& file) {
       {"versions", ArrayOf(file.versions, OfVersion)},
       {"libraries", ArrayOf(file.libraries, OfLibrary)},
       {"demands", ArrayOf(facts.demands, OfDemand)},
+      {"gate", NamesOf(file.gate)},
       {"features", ArrayOf(file.extensions, OfExtension)},
       {"code", facts.code ? OfCode(*facts.code) : Json()},
       {"string_abis", facts.string_abis},

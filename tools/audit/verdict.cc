@@ -9,6 +9,7 @@
 
 #include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/gates.h"
 #include "tools/audit/system/systems.h"
 
 namespace marchkit::audit {
@@ -129,8 +130,8 @@ void JudgeCode(const Code& code, const Limits& limits, const FunctionPatterns& p
   Extensions used;
   for (const Use& use : code.uses) {
     JudgedUse& judged = uses.emplace_back(&use);
-    used |= use.needs;
-    const Extensions counted = use.needs & ~Exempt();
+    used |= use.needs & ~file.gate;
+    const Extensions counted = use.needs & ~Exempt() & ~file.gate;
     if (counted.none()) continue;
     for (const std::string& pattern : patterns.Matching(use)) {
       judged.allowed = true;
@@ -220,17 +221,19 @@ Verdict Judge(const Survey& survey, const Limits& limits) {
   }
   for (const Wheel& wheel : survey.wheels) HoldToTags(wheel, verdict.files);
   std::vector<Binding> bindings = Bind(survey, limits);
+  const std::vector<Extensions> gates = GatesOf(survey);
   for (size_t i = 0; i < bindings.size(); ++i) {
     FileVerdict& file = verdict.files[i];
     const Facts& facts = *file.facts;
+    file.gate = gates[i];
     file.warnings = facts.warnings;
     file.refusals = std::move(bindings[i].refusals);
     JudgeVersions(bindings[i], file);
     JudgeLibraries(limits, file);
     if (facts.code) JudgeCode(*facts.code, limits, patterns, matched, file);
     for (const Demand& demand : facts.demands) {
-      file.needs |= demand.needs;
-      file.unguarded |= demand.needs;
+      file.needs |= demand.needs & ~file.gate;
+      file.unguarded |= demand.needs & ~file.gate;
     }
     file.too_new = TooNew(limits, file);
     FindUnchecked(limits, file);

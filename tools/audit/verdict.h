@@ -54,7 +54,8 @@ struct FileVerdict {
   std::vector<JudgedVersion> versions;
   std::vector<JudgedLibrary> libraries;
   std::vector<JudgedExtension> extensions;
-  // What the code and the demands need, without what is exempt or allowed.
+  Extensions gate;  // What is checked for before the file is loaded.
+  // What the code and the demands need, without the gate and what is exempt or allowed.
   Extensions needs;
   Extensions unguarded;  // Those of `needs` that no check of the CPU stands before.
   Extensions too_new;    // What the limit's CPU lacks: of `needs`, or of `unguarded` on trust.

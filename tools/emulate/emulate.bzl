@@ -8,7 +8,24 @@ load("//toolchain/settings:settings.bzl", "is_tool")
 load("//toolchain/support:plan.bzl", "write_plan")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
-visibility("private")
+visibility("//tools/export")
+
+def needs_init_once(system):
+    """Returns whether a system's root needs init_once.c. The runner starts the loader only on the host's own CPU."""
+    return system.initialises_twice and system.architecture.name == HOST.name
+
+def _features_entry(cpu):
+    return ("features", mask(cpu.architecture, cpu.features) if cpu.architecture.name == HOST.name else None)
+
+def cpu_entries(cpu):
+    """Returns what the runner's plan says of a CpuInfo."""
+    model = None if cpu.architecture.name == HOST.name else CPUS[cpu.cpu].qemu
+    return [("cpu", cpu.cpu), ("model", model), _features_entry(cpu)]
+
+def system_entries(system):
+    """Returns what it says of a system's row, whose glibc may need features of its own."""
+    least = _features_entry(CPUS[system.least_cpu])
+    return [("loader", system.loader), ("library_folder", system.library_folder), least]
 
 def _runfiles_path(ctx, file):
     return ctx.workspace_name + "/" + file.short_path
@@ -17,9 +34,7 @@ def _root(ctx, system):
     """Returns the folder that QEMU lays over the host's root."""
     root = ctx.actions.declare_directory("root")
     libraries = list(ctx.files.libraries)
-
-    # The runner starts the loader by name only on the host's own CPU.
-    if system.initialises_twice and system.architecture.name == HOST.name:
+    if needs_init_once(system):
         libraries.append(ctx.file.init_once)
     plan = write_plan(ctx, "root.plan", [
         ("loader", system.loader),
@@ -39,19 +54,11 @@ def _emulate_impl(ctx):
     system = ctx.attr._sysroot[SysrootInfo].system
     cpu = ctx.attr._cpu[CpuInfo]
     root = _root(ctx, system)
-    if system.architecture.name == HOST.name:
-        machine = ("features", mask(cpu.architecture, cpu.features + CPUS[system.least_cpu].features))
-    else:
-        machine = ("model", CPUS[cpu.cpu].qemu)
     plan = write_plan(ctx, ctx.label.name + ".plan", [
         ("qemu", [_runfiles_path(ctx, file) for file in ctx.files.qemu[:1]]),
         ("qemu_lacks", [_runfiles_path(ctx, file) for file in ctx.files.qemu[1:]]),
         ("root", _runfiles_path(ctx, root)),
-        ("loader", system.loader),
-        ("library_folder", system.library_folder),
-        ("cpu", cpu.cpu),
-        machine,
-    ])
+    ] + cpu_entries(cpu) + system_entries(system))
     script = ctx.actions.declare_file(ctx.label.name)
     ctx.actions.expand_template(
         template = ctx.file._template,

@@ -3,7 +3,7 @@
 // Fills the folder that QEMU lays over the host's root. The plan has these keys:
 //
 //   loader, library_folder   the old system's paths for those, from its root
-//   library                  a file for that folder; the loader is among them
+//   library                  a file for that folder, or a folder of them; the loader is among them
 
 #include <filesystem>
 #include <string>
@@ -27,7 +27,15 @@ int main(int argc, char** argv) {
   const auto plan = marchkit::support::Plan::Read(argv[1]);
   const fs::path root = argv[2];
   const fs::path libraries = root / plan.One("library_folder");
-  for (const fs::path library : plan.All("library")) Copy(library, libraries / library.filename());
+  for (const fs::path library : plan.All("library")) {
+    if (!fs::is_directory(library)) {
+      Copy(library, libraries / library.filename());
+      continue;
+    }
+    for (const fs::path& file : fs::directory_iterator(library)) {
+      if (!fs::is_directory(file)) Copy(file, libraries / file.filename());
+    }
+  }
 
   const fs::path loader = root / plan.One("loader");
   if (loader.parent_path() != libraries) Copy(libraries / loader.filename(), loader);

@@ -7,8 +7,11 @@
 //   qemu_lacks               what qemu_probe.sh printed for that QEMU, below FOLDER
 //   loader, library_folder   their paths in that root
 //   cpu                      the name of the CPU to emulate unless an option names another
-//   features                 its mask in hexadecimal, if it is of the host's architecture
+//   features                 masks of what it has, if it is of the host's architecture
 //   model                    otherwise, QEMU's name for it
+//
+// Two options are private. --qemu=FOLDER is where `qemu` and `qemu_lacks` are instead.
+// --host-libraries emulates only the CPU, for a program that was built for this system.
 
 #include <unistd.h>
 
@@ -39,7 +42,8 @@ using marchkit::support::Plan;
 constexpr int kCannotRun = 125;
 constexpr char kUsage[] = "usage: emulate [--cpu=NAME | --qemu-cpu=MODEL] PROGRAM [ARGUMENT]...";
 constexpr char kElse[] =
-    ", or set MARCHKIT_DEBIAN_MIRROR to the URL of a mirror of Debian. Then run `bazel shutdown`.";
+    ", or set MARCHKIT_DEBIAN_MIRROR to the URL of a mirror of Debian. Under Bazel, then run "
+    "`bazel shutdown`.";
 
 [[noreturn]] void Fail(const std::string& message) {
   std::fprintf(stderr, "marchkit emulate: %s\n", message.c_str());
@@ -95,7 +99,10 @@ int main(int argc, char** argv) {
   const std::string root = folder + plan.One("root");
   const bool is_foreign = plan.Has("model");
   std::string name = plan.One("cpu");
-  marchkit_features features = is_foreign ? 0 : std::stoull(plan.One("features"), nullptr, 16);
+  marchkit_features features = 0;
+  for (const std::string& mask : plan.All("features")) features |= std::stoull(mask, nullptr, 16);
+  std::string qemu_folder = folder;
+  bool has_root = true;
   std::optional<std::string> qemu_cpu;
   if (is_foreign) qemu_cpu = plan.One("model");
 
@@ -109,6 +116,13 @@ int main(int argc, char** argv) {
       features = model.features;
     } else if (option.starts_with("--qemu-cpu=")) {
       qemu_cpu = std::string(std::strchr(*program, '=') + 1) + (is_foreign ? "" : ",check=off");
+    } else if (option.starts_with("--qemu=")) {
+      qemu_folder = std::string(std::strchr(*program, '=') + 1) + "/";
+    } else if (option == "--host-libraries") {
+      has_root = false;
+    } else if (option == "--") {
+      ++program;
+      break;
     } else if (option == "--help") {
       return std::puts(kUsage) < 0 ? kCannotRun : 0;
     } else {
@@ -127,16 +141,17 @@ int main(int argc, char** argv) {
     if (marchkit::NotEmulated(features) != 0) RunOnHostCpu(plan, root, features, program);
     qemu_cpu = marchkit::QemuCpu(name, features);
   }
-  const std::string qemu = plan.Has("qemu") ? folder + plan.One("qemu") : "";
+  const std::string qemu = plan.Has("qemu") ? qemu_folder + plan.One("qemu") : "";
   if (access(qemu.c_str(), X_OK) != 0) {
     Fail(marchkit::Cat("there is no usable QEMU. Install qemu-user 7.2 or later", kElse));
   }
   const std::string lacked = marchkit::FirstLacked(
-      *qemu_cpu, marchkit::support::ReadFile(folder + plan.One("qemu_lacks")));
+      *qemu_cpu, marchkit::support::ReadFile(qemu_folder + plan.One("qemu_lacks")));
   if (!lacked.empty()) {
     Fail(marchkit::Cat("this QEMU cannot emulate ", lacked, ". Install qemu-user 9 or later",
                        kElse));
   }
+  if (!has_root) Execute({qemu, "-cpu", *qemu_cpu, "--"}, program);
   if (std::getenv("LD_LIBRARY_PATH") != nullptr) {
     setenv("LD_LIBRARY_PATH", Before("LD_LIBRARY_PATH", "/" + plan.One("library_folder")).c_str(),
            1);

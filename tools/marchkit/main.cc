@@ -55,6 +55,11 @@ StatusOr<int> Run(Arguments arguments) {
   if (arguments[0] == "--version" || Lower(arguments[0]) == "version") {
     return VersionCommand(arguments.subspan(1));
   }
+  if (HasField("release run toolchain wheel", Lower(arguments[0]))) {
+    return Status(Fault::kOther,
+                  Cat("only the marchkit that pip installs has `", Lower(arguments[0]),
+                      "`. Build //python:wheel, and install that"));
+  }
   return Status(Fault::kUsage, Cat("there is no command '", Printable(arguments[0]), "'"));
 }
 

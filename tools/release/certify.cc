@@ -1,6 +1,7 @@
 #include "tools/release/certify.h"
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <iostream>
@@ -27,7 +28,7 @@ using Json = nlohmann::ordered_json;
 using support::Plan;
 
 [[noreturn]] void Exit(const Status& status) {
-  std::cerr << "cc_release: " << status.message() << '\n';
+  std::cerr << program_invocation_short_name << ": " << status.message() << '\n';
   std::exit(1);
 }
 
@@ -37,9 +38,14 @@ T OrExit(StatusOr<T> value) {
   return *std::move(value);
 }
 
-Json ToolchainVersions(const std::string& path) {
+Json ToolchainVersions(const Plan& plan) {
+  // Nothing says what built an installed tree.
+  if (!plan.Has("macros")) {
+    return {
+        {"llvm", nullptr}, {"glibc", nullptr}, {"libstdc++", nullptr}, {"linux_headers", nullptr}};
+  }
   std::map<std::string, std::string> macros;
-  for (const std::string& line : support::Lines(support::ReadFile(path))) {
+  for (const std::string& line : support::Lines(support::ReadFile(plan.One("macros")))) {
     const std::vector<std::string_view> words = Fields(line);
     if (words.size() == 3) macros[std::string(words[1])] = words[2];
   }
@@ -118,13 +124,15 @@ Json Audit(const std::vector<std::string>& paths, audit::Limits limits) {
 
 // Copies the files that get audited into `folder`, and returns the paths of each build's. With
 // links, $ORIGIN would find what lies beside the originals.
-std::vector<std::vector<std::string>> CopyForAudit(const Layout& layout, const fs::path& folder) {
+std::vector<std::vector<std::string>> CopyForAudit(const Plan& plan, const Layout& layout,
+                                                   const fs::path& folder) {
   std::vector<std::vector<std::string>> paths(layout.builds.size());
   const auto copy = [&](size_t build, const std::string& path, const std::string& file) {
     fs::create_directories((folder / path).parent_path());
     // One file may be both in `libraries` and in `files`.
     if (fs::copy_file(file, folder / path, fs::copy_options::skip_existing)) {
       paths[build].push_back(path);
+      Edit(plan, layout, path, folder / path);
     }
   };
   fs::create_directories(folder);
@@ -136,6 +144,10 @@ std::vector<std::vector<std::string>> CopyForAudit(const Layout& layout, const f
     const bool is_for_programs = layout.builds.size() > 1 && layout.packaged.contains(path);
     if (IsElfFile(file)) copy(is_for_programs ? 1 : 0, path, file);
   }
+  for (const auto& [path, target] : layout.links) {
+    fs::create_directories((folder / path).parent_path());
+    fs::create_symlink(target, folder / path);
+  }
   return paths;
 }
 
@@ -144,17 +156,51 @@ Json AuditBuilds(const Layout& layout, const std::vector<std::vector<std::string
                  audit::Limits limits) {
   Json records = Json::array();
   for (size_t i = 0; i < paths.size(); ++i) {
-    const Plan& build = layout.builds[i].plan;
-    if (build.Has("audit_cpu")) limits.cpu = OrExit(audit::ParseCpuLimit(build.One("audit_cpu")));
+    const Build& build = layout.builds[i];
+    if (!build.audit_cpu.empty()) limits.cpu = OrExit(audit::ParseCpuLimit(build.audit_cpu));
     const Json result = Audit(paths[i], limits);
     if (result.is_null()) return nullptr;
-    records.push_back({{"cpu", build.One("build")},
+    records.push_back({{"cpu", build.cpu},
                        {"files", paths[i]},
-                       {"compile_flags", build.All("compile_flag")},
-                       {"link_flags", build.All("link_flag")},
+                       {"compile_flags", build.plan.All("compile_flag")},
+                       {"link_flags", build.plan.All("link_flag")},
                        {"audit", result}});
   }
   return records;
+}
+
+std::string Advice(const Plan& plan, const audit::Limits& limits) {
+  if (plan.Has("tree")) {
+    return "Build all that it holds with the toolchain, for the CPU and the --abi that you name. "
+           "Put a library that was not found in LD_LIBRARY_PATH, or name it with --provided.";
+  }
+  return Cat(
+      "Add a library that it needs to `libraries`, or name a newer `abi`. For code above the CPU, "
+      "drop the flags that ask for it, or use cc_multi_cpu_library. List in `allow` only functions "
+      "that run after a CPU check. The attributes `provided`, `trust_dispatch` and "
+      "`trust_unchecked` stand for the options of those names.",
+      limits.gpus.empty() ? ""
+                          : "\nFor a GPU without code, add it to --@marchkit//toolchain:gpus, or "
+                            "list in `allow` the modules that it never uses.");
+}
+
+// Warns of each project and library that is shipped without its licence, and returns their names.
+std::vector<std::string> MissingLicenses(const Plan& plan, const Layout& layout) {
+  const std::string label = Printable(plan.One("label"));
+  std::vector<std::string> missing = plan.All("unlicensed");
+  for (const std::string& project : missing) {
+    std::cerr << "Warning: " << label << " links in @" << Printable(project)
+              << " without its licence. Add that to `license_files`.\n";
+  }
+  for (const std::string& library : layout.bundled) {
+    const std::string folder = "licenses/" + library + "/";
+    const auto text = layout.texts.lower_bound(folder);
+    if (text != layout.texts.end() && text->first.starts_with(folder)) continue;
+    missing.push_back(library);
+    std::cerr << "Warning: " << label << " holds " << Printable(library)
+              << " without its licence. Add --license=" << Printable(library) << "=FILE.\n";
+  }
+  return missing;
 }
 
 }  // namespace
@@ -164,21 +210,12 @@ bool Certify(const Plan& plan, const Layout& layout, const support::Workshop& sc
   const std::string label = Printable(plan.One("label"));
   const audit::Limits limits = CommonLimits(plan);
   const fs::path home = fs::current_path();
-  const auto paths = CopyForAudit(layout, scratch.Path("release"));
+  const auto paths = CopyForAudit(plan, layout, scratch.Path("release"));
   fs::current_path(scratch.Path("release"));
   const Json builds = AuditBuilds(layout, paths, limits);
   fs::current_path(home);
   if (builds.is_null()) {
-    std::cerr << '\n'
-              << label << " fails its audit. Add a library that it needs to `libraries`, or name a "
-              << "newer `abi`. For code above the CPU, drop the flags that ask for it, or use "
-              << "cc_multi_cpu_library. List in `allow` only functions that run after a CPU check. "
-              << "The attributes `provided`, `trust_dispatch` and `trust_unchecked` stand for the "
-                 "options of those names.\n";
-    if (!limits.gpus.empty()) {
-      std::cerr << "For a GPU without code, add it to --@marchkit//toolchain:gpus, or list in "
-                << "`allow` the modules that it never uses.\n";
-    }
+    std::cerr << '\n' << label << " fails its audit. " << Advice(plan, limits) << '\n';
     return false;
   }
   if (!limits.gpus.empty() && std::ranges::none_of(builds, [](const Json& build) {
@@ -188,15 +225,12 @@ bool Certify(const Plan& plan, const Layout& layout, const support::Workshop& sc
               << "--@marchkit//toolchain:gpus, or leave `gpus` out.\n";
     return false;
   }
-  for (const std::string& project : plan.All("unlicensed")) {
-    std::cerr << "Warning: " << label << " links in @" << Printable(project)
-              << " without its licence. Add that to `license_files`.\n";
-  }
+  for (const std::string& warning : layout.warnings) std::cerr << "Warning: " << warning << '\n';
   const Json json = {{"version", 1},
                      {"name", plan.One("name")},
-                     {"toolchain", ToolchainVersions(plan.One("macros"))},
+                     {"toolchain", ToolchainVersions(plan)},
                      {"builds", builds},
-                     {"missing_licenses", plan.All("unlicensed")}};
+                     {"missing_licenses", MissingLicenses(plan, layout)}};
   support::WriteFile(
       manifest, json.dump(2, ' ', /*ensure_ascii=*/true, Json::error_handler_t::replace) + '\n');
   return true;

@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <filesystem>
 #include <string_view>
 
+#include "toolchain/support/patterns.h"
 #include "toolchain/support/process.h"
 #include "toolchain/support/text.h"
 #include "tools/audit/binding.h"
 #include "tools/audit/limits.h"
+#include "tools/release/trees.h"
 
 namespace marchkit::release {
 namespace {
@@ -29,9 +32,15 @@ class Placer {
   Placer(const Plan& plan, const support::Workshop& scratch) : plan_(plan), scratch_(scratch) {}
 
   Layout Place() {
-    for (const Plan& build : plan_.Groups("build")) layout_.builds.push_back({build, {}});
-    PlacePrograms();
-    PlaceLibraries();
+    for (const Plan& build : plan_.Groups("build")) {
+      layout_.builds.push_back({build, build.One("build"), Join(build.All("audit_cpu"), ""), {}});
+    }
+    if (plan_.Has("tree")) {
+      TakeTrees();
+    } else {
+      PlacePrograms();
+      PlaceLibraries();
+    }
     for (const Plan& header : plan_.Groups("header")) {
       const std::string path = header.One("as");
       Put(layout_.texts, (path.starts_with("include/") ? "" : "include/") + path,
@@ -51,9 +60,20 @@ class Placer {
   }
 
  private:
-  [[noreturn]] void Refuse(const std::string& message) const {
-    plan_.Report({message});
-    std::exit(1);
+  [[noreturn]] void Refuse(const std::string& message) const { release::Refuse(plan_, message); }
+
+  void TakeTrees() {
+    PlaceTrees(plan_, scratch_, layout_);
+    taken_ = layout_.others;
+    taken_.insert(layout_.links.begin(), layout_.links.end());
+    for (const Build& build : layout_.builds) taken_.insert(build.files.begin(), build.files.end());
+    for (const Plan& license : plan_.Groups("license_of")) {
+      const std::string library = license.One("license_of"), file = license.One("text");
+      for (const std::string& name : layout_.bundled) {
+        if (!MatchesGlob(library, name)) continue;
+        Put(layout_.texts, Cat("licenses/", name, "/", NameOf(file)), file);
+      }
+    }
   }
 
   // A file that is named twice goes in once.
@@ -68,7 +88,7 @@ class Placer {
 
   void PlacePrograms() {
     for (Build& build : layout_.builds) {
-      const std::string suffix = plan_.Has("launcher") ? "." + build.plan.One("build") : "";
+      const std::string suffix = plan_.Has("launcher") ? "." + build.cpu : "";
       for (const std::string& program : build.plan.All("program")) {
         if (IsLibrary(program)) {
           Refuse(NameOf(program) + " in `binaries` is a library. Put it in `libraries`.");
@@ -78,27 +98,9 @@ class Placer {
     }
     if (!plan_.Has("launcher")) return;
     for (const std::string& program : layout_.builds.at(1).plan.All("program")) {
-      Put(layout_.builds[0].files, "bin/" + NameOf(program), Launcher(NameOf(program)));
+      Put(layout_.builds[0].files, "bin/" + NameOf(program),
+          MakeLauncher(plan_, layout_, scratch_, NameOf(program)));
     }
-  }
-
-  // Returns a copy of the launcher that starts the builds of one program.
-  std::string Launcher(const std::string& name) const {
-    std::string description = name + "/";
-    for (size_t i = 1; i < layout_.builds.size(); ++i) {
-      const Plan& build = layout_.builds[i].plan;
-      description +=
-          build.One("build") + (build.Has("needs") ? "=" + build.One("needs") : "") + "/";
-    }
-    if (description.size() >= kDescriptionSize) {
-      Refuse("the launcher of " + name + " has no room for so many `cpus`. Leave some out.");
-    }
-    description.resize(kDescriptionSize, ' ');
-    std::string launcher = scratch_.Path("launcher of " + name);
-    support::Output({plan_.One("objcopy"),
-                     "--update-section=.marchkit.builds=" + scratch_.Write("builds", description),
-                     plan_.One("launcher"), launcher});
-    return launcher;
   }
 
   void PlaceLibraries() {
@@ -162,6 +164,39 @@ class Placer {
 };
 
 }  // namespace
+
+void Refuse(const Plan& plan, const std::string& message) {
+  plan.Report({message});
+  std::exit(1);
+}
+
+std::string MakeLauncher(const Plan& plan, const Layout& layout, const support::Workshop& scratch,
+                         const std::string& name) {
+  std::string description = name + "/";
+  for (size_t i = 1; i < layout.builds.size(); ++i) {
+    const Build& build = layout.builds[i];
+    description += build.cpu + (build.plan.Has("needs") ? "=" + build.plan.One("needs") : "") + "/";
+  }
+  if (description.size() >= kDescriptionSize) {
+    Refuse(plan, "the launcher of " + name + " has no room for so many `cpus`. Leave some out.");
+  }
+  description.resize(kDescriptionSize, ' ');
+  std::string launcher = scratch.Path("launcher of " + name);
+  support::Output({plan.One("objcopy"),
+                   "--update-section=.marchkit.builds=" + scratch.Write("builds", description),
+                   plan.One("launcher"), launcher});
+  return launcher;
+}
+
+void Edit(const Plan& plan, const Layout& layout, const std::string& path,
+          const std::string& copy) {
+  if (!layout.edits.contains(path) || layout.edits.at(path).empty()) return;
+  std::filesystem::permissions(copy, std::filesystem::perms::owner_all);
+  support::Command command = layout.edits.at(path);
+  command.insert(command.begin(), plan.One("patchelf"));
+  command.push_back(copy);
+  support::Output(command);
+}
 
 Layout LayOut(const Plan& plan, const support::Workshop& scratch) {
   return Placer(plan, scratch).Place();

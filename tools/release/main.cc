@@ -27,6 +27,13 @@
 //   audit_cpu                that CPU as the auditor takes it, if the auditor can decode its code
 //   compile_flag, link_flag  for the manifest
 //   program                  a program of this build
+//
+// A release of installed trees has these keys in place of `macros` and those that name files:
+//
+//   patchelf                 that program
+//   library_folder           where to look for libraries, before the system's folders
+//   license_of [text]        a pattern of such libraries, and their licence
+//   tree                     a build's tree. With an empty `build`, the guards in it name the CPU.
 
 #include <filesystem>
 #include <map>
@@ -35,6 +42,7 @@
 
 #include "toolchain/support/files.h"
 #include "toolchain/support/plan.h"
+#include "toolchain/support/text.h"
 #include "toolchain/support/workshop.h"
 #include "tools/release/certify.h"
 #include "tools/release/layout.h"
@@ -69,4 +77,10 @@ int Run(const std::vector<std::string>& words) {
 }  // namespace
 }  // namespace marchkit::release
 
-int main(int argc, char** argv) { return marchkit::release::Run({argv + 1, argv + argc}); }
+int main(int argc, char** argv) {
+  try {
+    return marchkit::release::Run({argv + 1, argv + argc});
+  } catch (const std::filesystem::filesystem_error& error) {
+    marchkit::support::Fail(marchkit::Printable(error.what()));
+  }
+}

@@ -16,11 +16,17 @@ using support::Workshop;
 
 bool IsStatic(const std::string& path) { return path.ends_with(".a"); }
 
-// Returns the file that objcopy made, which is `path` in the scratch folder.
+// Returns a place for the release's `path`, apart from the scratch folder's other files.
+std::string InScratch(const Workshop& scratch, const std::string& path) {
+  const std::filesystem::path place = scratch.Path("packed/" + path);
+  std::filesystem::create_directories(place.parent_path());
+  return place;
+}
+
+// Returns the file that objcopy made for `path`.
 std::string Objcopy(const Plan& plan, const Workshop& scratch, support::Command options,
                     const std::string& file, const std::string& path) {
-  std::string output = scratch.Path(path);
-  std::filesystem::create_directories(std::filesystem::path(output).parent_path());
+  std::string output = InScratch(scratch, path);
   options.insert(options.begin(), plan.One("objcopy"));
   options.insert(options.end(), {file, output});
   support::Output(options);
@@ -37,8 +43,12 @@ std::string DebugFile(const Plan& plan, const Workshop& scratch, const std::stri
   return Objcopy(plan, scratch, {"--only-keep-debug"}, file, DebugPath(path));
 }
 
-std::string Stripped(const Plan& plan, const Workshop& scratch, const std::string& path,
-                     const std::string& file) {
+std::string Stripped(const Plan& plan, const Layout& layout, const Workshop& scratch,
+                     const std::string& path, const std::string& file) {
+  if (layout.unstripped.contains(path)) {
+    std::filesystem::copy_file(file, InScratch(scratch, path));
+    return InScratch(scratch, path);
+  }
   if (IsStatic(path)) return Objcopy(plan, scratch, {"--strip-debug"}, file, path);
   const std::string link = "--add-gnu-debuglink=" + DebugFile(plan, scratch, path, file);
   return Objcopy(plan, scratch, {"--strip-unneeded", link}, file, path);
@@ -55,11 +65,12 @@ std::string Escaped(const std::string& path) {
   return text;
 }
 
+// `members` are the mtree attributes of any that are not plain files, by path.
 void Archive(const Plan& plan, const Workshop& scratch, const Files& files,
-             const std::set<std::string>& executable, const std::string& archive) {
+             const std::set<std::string>& executable, std::map<std::string, std::string> members,
+             const std::string& archive) {
   const std::string name = plan.One("name");
   const std::string top = name.substr(name.rfind('/') + 1);
-  std::map<std::string, std::string> members;
   for (const auto& [path, file] : files) {
     for (size_t slash = 0; (slash = path.find('/', slash + 1)) != path.npos;) {
       members[path.substr(0, slash)] = "type=dir mode=755";
@@ -87,18 +98,27 @@ void Pack(const Plan& plan, const Layout& layout, const Workshop& scratch,
   std::set<std::string> executable;
   for (const auto& [path, file] : layout.others) {
     files[path] = file;
-    if (path.starts_with("bin/") || path.starts_with("libexec/")) executable.insert(path);
+    const bool is_by_programs = path.starts_with("bin/") || path.starts_with("libexec/");
+    if (layout.executable.contains(path) ? layout.executable.at(path) : is_by_programs) {
+      executable.insert(path);
+    }
   }
   for (const Build& build : layout.builds) {
     for (const auto& [path, file] : build.files) {
-      files[path] = Stripped(plan, scratch, path, file);
+      files[path] = Stripped(plan, layout, scratch, path, file);
+      Edit(plan, layout, path, files[path]);
       if (!IsStatic(path)) executable.insert(path);
     }
   }
   files[kManifest] = manifest;
   const std::string checksums = scratch.Write(kChecksums, Checksums(files));
   files[kChecksums] = checksums;
-  Archive(plan, scratch, files, executable, archive);
+  std::map<std::string, std::string> members;
+  for (const std::string& path : layout.folders) members[path] = "type=dir mode=755";
+  for (const auto& [path, target] : layout.links) {
+    members[path] = "type=link mode=777 link=" + Escaped(target);
+  }
+  Archive(plan, scratch, files, executable, members, archive);
 }
 
 void PackDebug(const Plan& plan, const Layout& layout, const Workshop& scratch,
@@ -106,10 +126,11 @@ void PackDebug(const Plan& plan, const Layout& layout, const Workshop& scratch,
   Files files;
   for (const Build& build : layout.builds) {
     for (const auto& [path, file] : build.files) {
-      if (!IsStatic(path)) files[DebugPath(path)] = DebugFile(plan, scratch, path, file);
+      if (IsStatic(path) || layout.unstripped.contains(path)) continue;
+      files[DebugPath(path)] = DebugFile(plan, scratch, path, file);
     }
   }
-  Archive(plan, scratch, files, {}, archive);
+  Archive(plan, scratch, files, {}, {}, archive);
 }
 
 std::string Checksums(const Files& files) {

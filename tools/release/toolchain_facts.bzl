@@ -6,7 +6,7 @@ The versions are not here: build_facts.bzl asks the compiler for them.
 load("//toolchain/runtime/cxx:info.bzl", "CxxRuntimeInfo")
 load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
-visibility("//python/...")
+visibility(["//python/...", "//tools/export"])
 
 ToolchainFactsInfo = provider(
     doc = "Facts about the configuration's toolchain.",

@@ -16,7 +16,7 @@ export_for_cpu = rule(
     implementation = _export_for_cpu_impl,
     attrs = {
         "cpu": attr.string(mandatory = True),
-        "_export": attr.label(default = "//toolchain/export", cfg = cpu_transition),
+        "_export": attr.label(default = "//toolchain:export", cfg = cpu_transition),
     },
     executable = True,
 )

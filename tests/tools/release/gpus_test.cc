@@ -40,7 +40,7 @@ TEST(ReleaseGpus, StopAReleaseThatLacksOne) {
   EXPECT_THAT(result, Exits(1, "FAIL --gpu=sm_75: no code in 1 of 1 module"));
   EXPECT_THAT(result, Exits(1, "add it to --@marchkit//toolchain:gpus"));
   EXPECT_THAT(Certify({"both"}, {"sm_75"}, {"Scale"}), Exits(0, "\"sm_75\""));
-  EXPECT_THAT(Certify({"both"}, {"sm_76"}), Exits(1, "cc_release: there is no GPU 'sm_76'"));
+  EXPECT_THAT(Certify({"both"}, {"sm_76"}), Exits(1, "there is no GPU 'sm_76'"));
 }
 
 TEST(ReleaseGpus, NeedGpuCodeInSomeBuild) {

@@ -54,7 +54,7 @@ bool HasOnlyHeaders(const Options& options) {
   return any;
 }
 
-[[noreturn]] void Compile(const std::string& name, const Words& arguments) {
+[[noreturn]] void Compile(const std::string& name, Words arguments) {
   const Folder folder;
   // These must come first, and take none of the driver's flags.
   if (!arguments.empty() && arguments[0].starts_with("-cc1")) {
@@ -62,12 +62,17 @@ bool HasOnlyHeaders(const Options& options) {
     Append(command, arguments);
     Become(command);
   }
+  for (const std::string& flag : folder.Setting("ignored_flag")) {
+    const auto first = std::ranges::find(arguments, flag);
+    if (first != arguments.end()) arguments.erase(first);
+  }
   std::string mode = ModeOf(name);
   if (mode.empty()) mode = ModeOf(folder.program());
 
   const Options options = ParseForCompiler(ExpandResponseFiles(arguments));
   SetVariable(kInProbe, IsProbe(options) ? "1" : "");
   SetVariable(kChosenLinker, ChosenLinker(options));
+  SetVariable(kSanitized, Last(options, {"fsanitize"}) ? "1" : "");
 
   if (Last(options, {"static-libstdc++"}) && folder.CxxRuntime() != "static") {
     Warn("-static-libstdc++ has no effect, since this toolchain was exported with cxx_runtime=" +
@@ -76,6 +81,7 @@ bool HasOnlyHeaders(const Options& options) {
 
   Words added = {"--start-no-unused-arguments"};
   Append(added, CheckHeaders(folder, options));
+  Append(added, FlagsForDebiansPython(folder, options));
   Append(added, NoteCpuFlags(folder, options));
   Append(added, FlagsForAutotools(options));
   if (HasOnlyHeaders(options)) added.push_back("-c");

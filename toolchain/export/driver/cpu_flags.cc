@@ -16,6 +16,7 @@ namespace {
 // The flags stand between the two. Bitcode holds the note as plain text too, but with no end mark.
 constexpr std::string_view kNoteBegin = "marchkit-cpu-flags(";
 constexpr char kNoteEnd = ')';
+constexpr char kNative[] = "native";
 
 bool Contains(const Words& words, const std::string& word) {
   return std::ranges::find(words, word) != words.end();
@@ -92,7 +93,8 @@ Words NoteCpuFlags(const Folder& folder, const Options& options) {
   if (native) {
     // No project can dispatch to whichever CPU happened to build it.
     if (Last(options, {""})) WarnOf(folder, cpu->words[0] + " builds for this machine's CPU");
-    return {};
+    // `marchkit wheel` looks for this note in what is linked.
+    flags = kNative;
   }
   if (!differs || Last(options, {"frecord-command-line", "frecord-gcc-switches"})) return {};
   return {"-Xclang", "-record-command-line", "-Xclang", std::string(kNoteBegin) + flags + kNoteEnd};
@@ -100,7 +102,10 @@ Words NoteCpuFlags(const Folder& folder, const Options& options) {
 
 void CheckCpuFlags(const Folder& folder, const Options& options) {
   if (!Variable(kInProbe).empty()) return;
-  const auto is_newer = [&](const std::string& flags) { return IsNewer(folder, flags); };
+  // The compiler has warned of kNative.
+  const auto is_newer = [&](const std::string& flags) {
+    return flags != kNative && IsNewer(folder, flags);
+  };
   const std::string of_link = Variable(kCpuFlagsOfLink);
   if (!of_link.empty() && is_newer(of_link)) {
     WarnOf(folder, "the link is given " + of_link);

@@ -16,6 +16,7 @@ namespace marchkit::driver {
 inline constexpr char kChosenLinker[] = "_MARCHKIT_LINKER";
 inline constexpr char kCpuFlagsOfLink[] = "_MARCHKIT_CPU_FLAGS";
 inline constexpr char kInProbe[] = "_MARCHKIT_PROBE";
+inline constexpr char kSanitized[] = "_MARCHKIT_SANITIZED";
 
 // Unset and empty are the same.
 std::string Variable(const char* name);

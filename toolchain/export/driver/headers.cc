@@ -50,4 +50,17 @@ Words CheckHeaders(const Folder& folder, const Options& options) {
   return flags;
 }
 
+Words FlagsForDebiansPython(const Folder& folder, const Options& options) {
+  Words flags;
+  for (const std::string& name : IncludeFolders(options)) {
+    const auto stand_in = (std::filesystem::path(name) / "pyconfig.h").lexically_normal();
+    const auto python = stand_in.parent_path();
+    const auto real =
+        python.parent_path() / folder.Setting("multiarch").at(0) / python.filename() / "pyconfig.h";
+    if (!Exists(stand_in) || !Exists(real)) continue;
+    Append(flags, {"-Xclang", "-remap-file", "-Xclang", stand_in.string() + ";" + real.string()});
+  }
+  return flags;
+}
+
 }  // namespace marchkit::driver

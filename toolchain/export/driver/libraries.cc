@@ -92,6 +92,22 @@ void WarnOfForeign(const Folder& folder, const std::vector<fs::path>& files) {
 
 }  // namespace
 
+std::vector<fs::path> InputsOf(const Options& options) {
+  std::vector<fs::path> folders, files;
+  for (const Option& option : options) {
+    if (option.Is({"L", "library-path"})) folders.emplace_back(option.value);
+  }
+  LinkMode mode;
+  for (const Option& option : options) {
+    mode.See(option);
+    if (option.IsInput()) files.emplace_back(option.value);
+    if (option.Is({"l", "library"}))
+      files.push_back(Find(folders, option.value, mode.only_archives()));
+  }
+  std::erase(files, fs::path());
+  return files;
+}
+
 void KeepOwnRuntimes(const Folder& folder, Options& options) {
   KeepFirstSysroot(options);
   std::vector<fs::path> all_folders;

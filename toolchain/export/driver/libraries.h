@@ -6,6 +6,9 @@
 #ifndef MARCHKIT_TOOLCHAIN_EXPORT_DRIVER_LIBRARIES_H_
 #define MARCHKIT_TOOLCHAIN_EXPORT_DRIVER_LIBRARIES_H_
 
+#include <filesystem>
+#include <vector>
+
 #include "toolchain/export/driver/folder.h"
 #include "toolchain/export/driver/options.h"
 
@@ -14,6 +17,9 @@ namespace marchkit::driver {
 // Turns each -l that would find such a runtime into the path of the export's. Warns of whatever
 // else the link takes from a system's own folder, and of a runtime that is named by its path.
 void KeepOwnRuntimes(const Folder& folder, Options& options);
+
+// Returns the files that a link names, by their paths or with -l.
+std::vector<std::filesystem::path> InputsOf(const Options& options);
 
 }  // namespace marchkit::driver
 

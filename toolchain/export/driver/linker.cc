@@ -3,11 +3,13 @@
 // Clang's configuration files can put a linker flag only after the user's, and only in every link.
 
 #include <algorithm>
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 
 #include "toolchain/export/driver/command.h"
 #include "toolchain/export/driver/cpu_flags.h"
+#include "toolchain/export/driver/exports.h"
 #include "toolchain/export/driver/folder.h"
 #include "toolchain/export/driver/gnu_ld.h"
 #include "toolchain/export/driver/libraries.h"
@@ -118,7 +120,9 @@ void Complete(const Folder& folder, bool is_lld, Options& options) {
   if (std::ranges::any_of(options, IsMarker) && !Last(options, {"r", "i", "Ur", "relocatable"})) {
     Complete(folder, is_lld, options);
   }
-  std::erase_if(options, IsMarker);
+  const Option* const request = Last(options, {"marchkit-exports"});
+  const std::string exports = request ? request->value : "";
+  std::erase_if(options, [](const Option& option) { return option.name.starts_with("marchkit-"); });
 
   Words words;
   if (is_lld) {
@@ -132,6 +136,7 @@ void Complete(const Folder& folder, bool is_lld, Options& options) {
   // What came in a file may be too long for a command line.
   if (expanded != arguments) words = {ResponseFile(words)};
   words.insert(words.begin(), linker);
+  if (!exports.empty()) std::exit(LinkWithExports(folder, exports, options, words));
   Become(words);
 }
 

@@ -10,7 +10,7 @@ load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/support:plan.bzl", "write_plan")
 load(":info.bzl", "COMMON_FLAGS", "CxxRuntimeInfo")
 
-visibility("private")
+visibility("//toolchain/export")
 
 # The vetted sources. subset.cc finds their members, and fails if a new libstdc++ has none for one.
 _SOURCES = " ".join([
@@ -73,10 +73,15 @@ _RENAMES = [
     "new_opa.o _ZnwmSt11align_val_t=marchkit_own_aligned_new",
 ]
 
+# The part of subset.cc's plan that names no file.
+SUBSET_RULES = [("kept", _KEPT), ("rename", _RENAMES), ("source", _SOURCES), ("withheld", _WITHHELD)]
+
 _SUBSET = "libstdc++_subset.a"
 
+MADE_BY_SUBSET = [_SUBSET, "missing.a", "own.o"]
+
 # With libgcc.a ahead of it, libgcc_s supplies only the unwinder, which is as old as GCC 4.2.
-_SCRIPTS = {
+SCRIPTS = {
     "libgcc_s.so": "INPUT(-lgcc libgcc_s.so.1)",
     "libstdc++.so": "INPUT(own.o bridge.a %s -lgcc AS_NEEDED(libstdc++.so.6 libgcc_s.so.1) missing.a)" % _SUBSET,
 }
@@ -92,31 +97,24 @@ def _system_runtime_impl(ctx):
         file.basename: file
         for file in ctx.files._old
     } | {"bridge.a": library.pic_static_library or library.static_library}
-    made = [_SUBSET, "missing.a", "own.o"]
     files = {
         name: ctx.actions.declare_file(ctx.label.name + "/" + name)
-        for name in linked.keys() + _SCRIPTS.keys() + made
+        for name in linked.keys() + SCRIPTS.keys() + MADE_BY_SUBSET
     }
     for name, file in linked.items():
         ctx.actions.symlink(output = files[name], target_file = file)
-    for name, text in _SCRIPTS.items():
+    for name, text in SCRIPTS.items():
         ctx.actions.write(files[name], text + "\n")
 
     new = [file for file in ctx.files._new if file.basename == "libstdc++.so.6"][0]
     inputs = {"archive": ctx.file._archive, "bridge": linked["bridge.a"], "new": new, "old": linked["libstdc++.so.6"]}
-    plan = write_plan(ctx, ctx.label.name + ".plan", inputs.items() + [
-        ("bin", ctx.file._nm.dirname),
-        ("kept", _KEPT),
-        ("rename", _RENAMES),
-        ("source", _SOURCES),
-        ("withheld", _WITHHELD),
-    ])
+    plan = write_plan(ctx, ctx.label.name + ".plan", inputs.items() + SUBSET_RULES + [("bin", ctx.file._nm.dirname)])
     ctx.actions.run(
         executable = ctx.executable._subset,
-        arguments = [plan.path] + [files[name].path for name in made],
+        arguments = [plan.path] + [files[name].path for name in MADE_BY_SUBSET],
         inputs = [plan] + inputs.values(),
         tools = ctx.files._llvm,
-        outputs = [files[name] for name in made],
+        outputs = [files[name] for name in MADE_BY_SUBSET],
         mnemonic = "CxxRuntimeSubset",
     )
     return [

@@ -11,6 +11,7 @@ namespace {
 constexpr uint32_t kGuardNote = 1;
 constexpr uint32_t kVariantNote = 2;
 constexpr uint32_t kHostNote = 3;
+constexpr uint32_t kChoiceNote = 4;
 constexpr size_t kMostVariants = 4096;
 constexpr uint32_t kGnuPropertyNote = 5;
 constexpr uint32_t kIsaNeededProperty = 0xc0008002;
@@ -116,6 +117,11 @@ Notes ParseNotes(const ElfFile& file) {
           notes.variants.push_back(*note);
       } else if (name == "marchkit" && type == kHostNote) {
         notes.has_host_symbols = true;
+      } else if (name == "marchkit" && type == kChoiceNote &&
+                 notes.choices.size() < kMostVariants) {
+        Cursor strings(content);
+        const ChoiceNote note = {.file = strings.String(), .features = strings.String()};
+        if (strings.ok()) notes.choices.push_back(note);
       } else if (name == "GNU" && type == NT_GNU_ABI_TAG) {
         ParseAbiNote(file.Read(content), notes);
       } else if (name == "GNU" && type == kGnuPropertyNote) {

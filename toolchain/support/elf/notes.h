@@ -22,9 +22,16 @@ struct CodeNote {
   bool Covers(uint64_t address) const { return address >= begin && address < end; }
 };
 
+// A file that a wheel's stub loads from its own folder, once it has checked for the features.
+struct ChoiceNote {
+  std::string_view file;
+  std::string_view features;
+};
+
 struct Notes {
   std::optional<CodeNote> guard;
   std::vector<CodeNote> variants;  // In order of address.
+  std::vector<ChoiceNote> choices;
   // From the GNU property "x86 ISA needed": 1 for x86-64 to 4 for x86-64-v4.
   int level = 1;
   // From the ABI note: the system, which is 0 for Linux, and the oldest kernel. Empty without one.

@@ -1,0 +1,3 @@
+#include "imaging.h"
+
+int main() { imaging::Show(); }

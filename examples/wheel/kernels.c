@@ -1,0 +1,33 @@
+#define PY_SSIZE_T_CLEAN
+#include <Python.h>
+
+static PyObject* brighten(PyObject* module, PyObject* arguments) {
+  const unsigned char* in;
+  Py_ssize_t size;
+  if (!PyArg_ParseTuple(arguments, "y#", &in, &size)) return NULL;
+  PyObject* result = PyBytes_FromStringAndSize(NULL, size);
+  if (!result) return NULL;
+  unsigned char* out = (unsigned char*)PyBytes_AsString(result);
+  for (Py_ssize_t i = 0; i < size; ++i) out[i] = (in[i] + 255) / 2;
+  return result;
+}
+
+static PyObject* variant(PyObject* module, PyObject* unused) {
+#if defined(__AVX512F__)
+  return PyUnicode_FromString("AVX-512");
+#elif defined(__AVX2__)
+  return PyUnicode_FromString("AVX2");
+#else
+  return PyUnicode_FromString("SSE2");
+#endif
+}
+
+static PyMethodDef functions[] = {
+    {"brighten", brighten, METH_VARARGS, "Takes each byte halfway to white."},
+    {"variant", variant, METH_NOARGS, "Says which build runs."},
+    {NULL},
+};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, "smooth._kernels", .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__kernels(void) { return PyModuleDef_Init(&definition); }

@@ -1,0 +1,1 @@
+"""The `marchkit` command. Its modules are not a public interface."""

@@ -1,0 +1,3 @@
+from marchkit.cli import main
+
+main()

@@ -1,0 +1,25 @@
+// Compiles a source once for each CPU, into one file that a build system takes for an object.
+//
+// That *bundle* is an archive. It has NAME.o for each variant, after kBundlePlan, with these keys:
+//
+//   cpu        each CPU that was asked for
+//   variant    a CPU that has an object, the floor first. `features` follows, with the mask of
+//              what its flags turned on.
+
+#ifndef MARCHKIT_TOOLCHAIN_EXPORT_DRIVER_BUNDLES_H_
+#define MARCHKIT_TOOLCHAIN_EXPORT_DRIVER_BUNDLES_H_
+
+#include "toolchain/export/driver/command.h"
+#include "toolchain/export/driver/folder.h"
+
+namespace marchkit::driver {
+
+inline constexpr char kBundlePlan[] = "marchkit-bundle";
+
+// `command` would compile the source for the floor. Returns the exit status. For an architecture
+// without dispatch, this just runs it.
+int CompileBundle(const Folder& folder, const Words& cpus, const Words& command);
+
+}  // namespace marchkit::driver
+
+#endif  // MARCHKIT_TOOLCHAIN_EXPORT_DRIVER_BUNDLES_H_
