@@ -1,14 +1,17 @@
 #define PY_SSIZE_T_CLEAN
 #include <Python.h>
 
+static void halfway_to_white(const unsigned char* in, unsigned char* out, Py_ssize_t size) {
+  for (Py_ssize_t i = 0; i < size; ++i) out[i] = (in[i] + 255) / 2;
+}
+
 static PyObject* brighten(PyObject* module, PyObject* arguments) {
   const unsigned char* in;
   Py_ssize_t size;
   if (!PyArg_ParseTuple(arguments, "y#", &in, &size)) return NULL;
   PyObject* result = PyBytes_FromStringAndSize(NULL, size);
   if (!result) return NULL;
-  unsigned char* out = (unsigned char*)PyBytes_AsString(result);
-  for (Py_ssize_t i = 0; i < size; ++i) out[i] = (in[i] + 255) / 2;
+  halfway_to_white(in, (unsigned char*)PyBytes_AsString(result), size);
   return result;
 }
 

@@ -48,7 +48,14 @@ def _add_list(parser: argparse.ArgumentParser, option: str, value: str, text: st
 def _add_audit(parser: argparse.ArgumentParser) -> None:
     _add_list(parser, "--provided", "GLOB", "libraries that the host process supplies")
     _add_list(parser, "--allow", "GLOB", "functions that may use more than the CPU has")
-    _add_list(parser, "--allow-file", "FILE", "the same, with a pattern on each line")
+    parser.add_argument(
+        "--allow-file",
+        action="append",
+        default=[],
+        type=os.path.abspath,
+        metavar="FILE",
+        help="the same, one on each line",
+    )
     _add_list(parser, "--gpu", "NAME", "a GPU that all GPU code has to run on")
     parser.add_argument("--trust-unchecked", action="store_true", help="as for `audit`")
 

@@ -7,7 +7,7 @@ import tempfile
 from pathlib import Path
 
 from marchkit import environments, kit, toolchain
-from marchkit.errors import FAILED, Failure, say
+from marchkit.errors import FAILED, Failure, call, say
 
 # Python takes its environment, and sys.executable, from argv[0]. So its subprocesses come here too.
 _EMULATED_PYTHON = """#!/bin/sh
@@ -20,12 +20,16 @@ def _emulator(cpu: kit.Cpu, system: kit.System, python: Path) -> Path | None:
     if not cpu.emulated:
         return None
     emulate = toolchain.emulator(cpu, system)
-    probe: list[str | Path] = [emulate, "--host-libraries", python, "-c", ""]
-    return (
-        emulate
-        if subprocess.run(probe, stdin=subprocess.DEVNULL, check=False).returncode == 0
-        else None
-    )
+    # This fetches QEMU, and shows the progress.
+    call(emulate, "--help")
+    command: list[str | Path] = [emulate, "--host-libraries", python, "-c", ""]
+    with tempfile.TemporaryDirectory(prefix="marchkit-") as for_core_dump:
+        probe = subprocess.run(
+            command, cwd=for_core_dump, input="", capture_output=True, text=True, check=False
+        )
+    if probe.returncode:
+        say(f"{python} does not start on an emulated {cpu.name}: {probe.stderr.strip()}")
+    return None if probe.returncode else emulate
 
 
 def _choose_interpreter(python: Path, real: Path, emulate: Path | None) -> None:

@@ -50,16 +50,25 @@ def _add_licenses(folder: Path) -> None:
         say(f"the wheel bundles {', '.join(others)}. See that the project ships their licences.")
 
 
-def _audit(wheel: Path, floor: kit.Cpu, system: kit.System, options: argparse.Namespace) -> str:
+def _floor(cpu: kit.Cpu, folder: Path) -> str:
+    """Returns the least CPU that the wheel can promise, as the auditor takes it."""
+    if "sse3" in cpu.features or not any(folder.glob("*.libs/libomp-*")):
+        return cpu.name
+    say("OpenMP's library needs SSE3, so the wheel does too. Only CPUs from before 2005 lack it.")
+    return cpu.name + "+sse3"
+
+
+def _audit(wheel: Path, floor: str, system: kit.System, options: argparse.Namespace) -> str:
     """Returns the options with which the wheel passes."""
-    limits = [f"--cpu={floor.name}", f"--abi=manylinux_{system.glibc.replace('.', '_')}"]
+    limits = [f"--cpu={floor}", f"--abi=manylinux_{system.glibc.replace('.', '_')}"]
     for key in ["allow", "allow_file", "gpu", "provided"]:
         limits += [f"--{key.replace('_', '-')}={value}" for value in getattr(options, key)]
     limits += ["--trust-unchecked"] if options.trust_unchecked else []
     # Many projects, and Rust's own library, choose their instructions by the CPU.
     for trust in [[], ["--trust-dispatch"]]:
         result = subprocess.run(
-            [kit.PROGRAMS / "marchkit", "audit", *limits, *trust, wheel],
+            [kit.PROGRAMS / "marchkit", "audit", *limits, *trust, wheel.name],
+            cwd=wheel.parent,
             capture_output=True,
             check=False,
         )
@@ -68,7 +77,7 @@ def _audit(wheel: Path, floor: kit.Cpu, system: kit.System, options: argparse.Na
     sys.stderr.buffer.write(result.stdout + result.stderr)
     if b"FAIL --cpu" in result.stdout:
         raise Failure(
-            f"the project's own flags, or a library of its, raise the wheel's floor above {floor.name}. The "
+            f"the project's own flags, or a library of its, raise the wheel's floor above {floor}. The "
             "code is listed above. Drop the flags, start --cpus at a newer CPU, or --allow code that runs "
             "only after a check of the CPU.",
             FAILED,
@@ -98,7 +107,8 @@ def _make(
         ]
     _add_licenses(folders[0])
     wheel = wheel_file.pack(folders[0], work / wheels[0].name)
-    lines.append(f"PASSED marchkit audit {_audit(wheel, cpus[0], system, options)}")
+    limits = _audit(wheel, _floor(cpus[0], folders[0]), system, options)
+    lines.append(f"PASSED marchkit audit {limits}")
     if options.test is not None:
         tester = environments.create(python, work / "test")
         environments.install(tester, [str(wheel), *options.test_requires])

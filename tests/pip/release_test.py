@@ -55,6 +55,7 @@ tar xf ../out/app.tar.gz; cd app; sha256sum --quiet --check SHA256SUMS""")
         self.sh(
             "cp -r plain 'a copy'; marchkit release 'a copy/' -o again/app.tar.gz; diff -r out again"
         )
+        self.sh("$tc/bin/nm plain/bin/app | sed -n 's/ T main$//p' > address")
         self.sh("cd out; sha256sum --check app.sha256")
 
         self.assertEqual(self.unpack()["missing_licenses"], ["libouter.so"])
@@ -71,7 +72,7 @@ tar xf ../out/app.tar.gz; cd app; sha256sum --quiet --check SHA256SUMS""")
             "debug_info|/opt|/outer",
         )
         self.sh("tar xf out/app.debug.tar.gz -C far*")
-        self.says("$tc/bin/llvm-objdump -dl far*/app/bin/app", "main.c:2")
+        self.says("$tc/bin/llvm-symbolizer --obj far*/app/bin/app 0x$(cat address)", "main.c:2")
 
     def test_chooses_among_several_trees(self):
         self.write("COPYING", "terms")
@@ -85,7 +86,7 @@ tar xf ../out/app.tar.gz; cd app; sha256sum --quiet --check SHA256SUMS""")
         self.assertEqual(manifest["missing_licenses"], [])
         self.says("MARCHKIT_CPU=x86-64 far*/app/bin/app", "SSE2 42 6")
         self.says("marchkit run --cpu=haswell -- far*/app/bin/app.haswell", "AVX2 42 6")
-        self.assertEqual(len(list(self.folder.glob("far*/app/*/libouter.so"))), 1)
+        self.assertEqual(len(list(self.folder.glob("far*/app/lib*/libouter.so"))), 1)
 
     def test_takes_the_cpu_from_the_guard_and_ships_the_runtimes(self):
         self.variables = {"tc": toolchain("--cpu=haswell", "--cxx-runtime=shared")}

@@ -6,9 +6,9 @@ import zipfile
 from support import Case
 
 # A module that needs a library of the wheel's, which ctypes loads too; and one that no CPU changes.
-SETUP = """import os, subprocess
+SETUP = """import subprocess
 from setuptools import Extension, setup
-subprocess.check_call([os.environ["CC"], "-O2", "-shared", "count.c", "-Wl,-soname,libcount.so", "-o", "pair/libcount.so"])
+subprocess.check_call("$CC -O2 -shared count.c -Wl,-soname,libcount.so -o pair/libcount.so", shell=True)
 setup(name="pair", version="1", packages=["pair"], package_data={"pair": ["*.so", "*.h"]}, ext_modules=[
     Extension("pair.user", ["user.c"], libraries=["count"], library_dirs=["pair"], runtime_library_dirs=["$ORIGIN"],
               extra_compile_args=["-fopenmp"], extra_link_args=["-fopenmp"]),
@@ -57,7 +57,7 @@ class Wheel(Case):
             "count.c": COUNT,
             "user.c": USER,
             "pair/__init__.py": "",
-            "show.py": SHOW_COUNT,
+            "tests/show.py": SHOW_COUNT,
         }
         for name, text in files.items():
             self.write("src/" + name, text)
@@ -72,7 +72,7 @@ class Wheel(Case):
         )
         self.assertRegex(
             output,
-            r"(?s)emulated x86-64\nhere SSE2\nchild SSE2.*emulated haswell\nhere AVX2\nchild AVX2",
+            r"(?s)x86-64\nhere SSE2\nchild SSE2.*emulated haswell\nhere AVX2\nchild AVX2",
         )
         self.assertRegex(output, "SKIPPED on skylake-avx512|here AVX-512")
         self.assertEqual(self.sh("find src"), before)
@@ -95,9 +95,10 @@ class Wheel(Case):
     def test_gives_all_its_libraries_one_choice_and_bundles_openmp(self):
         self.write_pair()
         output = self.sh(
-            "marchkit wheel --cpus=x86-64,haswell,broadwell --test='python {project}/show.py' src"
+            "marchkit wheel --cpus=x86-64,haswell,broadwell --test='python {project}/tests/show.py' src"
         )
         self.assertRegex(output, "(?s)counted 132 132.*counted 260 260.*counted 260 260")
+        self.assertIn("PASSED marchkit audit --cpu=x86-64+sse3 ", output)
         members = self.members()
         self.assertIn("pair/libcount.so.haswell", members)
         self.assertNotIn("pair/libcount.so.broadwell", members)
@@ -118,7 +119,8 @@ class Wheel(Case):
             'PYTHONPATH=site tc/bin/emulate --cpu=core2 --host-libraries "$(command -v python)"'
         )
         self.assertRegex(
-            self.sh(script + " src/show.py", status=1), "ImportError: .* cannot run on this CPU"
+            self.sh(script + " src/tests/show.py", status=1),
+            "ImportError: .* cannot run on this CPU",
         )
 
     def test_builds_an_sdist_for_one_cpu(self):
@@ -136,7 +138,7 @@ class Wheel(Case):
         )
         self.says(
             "marchkit wheel --test='exit 3' src",
-            "failed on an emulated x86-64, with status 3",
+            "x86-64, with status 3",
             status=1,
         )
         self.write("src/kernels.c", "#error a mistake")

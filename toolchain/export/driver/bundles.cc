@@ -80,6 +80,20 @@ marchkit_features FeaturesOf(const Folder& folder, const Workshop& scratch, Word
   return features;
 }
 
+// A variant may include a header that the others do not. CMake reads only a file's first rule, so
+// that gets them all. Any further rules are those of -MP.
+std::string MergedDependencies(const Words& files) {
+  std::string rule, others;
+  for (const std::string& text : files) {
+    size_t end = text.find('\n');
+    while (end != text.npos && text[end - 1] == '\\') end = text.find('\n', end + 1);
+    const size_t begin = rule.empty() ? 0 : text.find(": ") + 1;
+    rule += text.substr(begin, end - begin);
+    if (end != text.npos) others += text.substr(end + 1);
+  }
+  return rule + "\n" + others;
+}
+
 }  // namespace
 
 int CompileBundle(const Folder& folder, const Words& cpus, const Words& command) {
@@ -95,7 +109,7 @@ int CompileBundle(const Folder& folder, const Words& cpus, const Words& command)
     if (marchkit_cpu_find(cpu.c_str())->features & ~floor) variants.push_back(cpu);
   }
   Words archive = {"llvm-ar", "rcSD", scratch.Path("bundle"), scratch.Path(kBundlePlan)};
-  std::string dependencies;
+  Words dependencies;
   for (const std::string& cpu : variants) {
     Words compiler = parts.command;
     Append(compiler, VariantFlags(folder, cpu, floor));
@@ -105,14 +119,13 @@ int CompileBundle(const Folder& folder, const Words& cpus, const Words& command)
     if (!parts.dependency_file.empty()) Append(compile, {"-MF", scratch.Path("dependencies")});
     Append(compile, {"-c", parts.source, "-o", archive.back()});
     if (const int status = support::Run(compile)) return status;
-    // A variant may include a header that the others do not.
-    if (!parts.dependency_file.empty()) dependencies += scratch.Read("dependencies");
+    if (!parts.dependency_file.empty()) dependencies.push_back(scratch.Read("dependencies"));
     plan += Plan::Line("variant", cpu) +
             Plan::Line("features", Hex(FeaturesOf(folder, scratch, compiler, parts.source)));
   }
   scratch.Write(kBundlePlan, plan);
   scratch.Run(archive);
-  if (!parts.dependency_file.empty()) support::WriteFile(parts.dependency_file, dependencies);
+  if (!parts.dependency_file.empty()) support::WriteFile(parts.dependency_file, MergedDependencies(dependencies));
   fs::rename(scratch.Path("bundle"), parts.object);
   return 0;
 }

@@ -4,6 +4,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <functional>
 
 #include "toolchain/export/driver/libraries.h"
 #include "toolchain/support/files.h"
@@ -53,8 +54,12 @@ int LinkWithExports(const Folder& folder, const std::string& request, const Opti
   const std::string engine = folder.Path("libexec/interface"), flags = scratch.Path("flags");
   const std::string plan =
       scratch.Write("plan", support::ReadFile(request) + PlanOf(folder, options, output));
-  int status = support::Run({engine, "prepare", plan, scratch.Path("exports.ld"), flags});
+  // The linker lists the script among its inputs, so a build system has to find it afterwards,
+  // and no newer than the link.
+  const std::string script = Cat(request, "-", std::hash<std::string>()(output), ".ld");
+  int status = support::Run({engine, "prepare", plan, script, flags});
   if (status != 0) return status;
+  fs::last_write_time(script, fs::last_write_time(request));
 
   // Those flags are for the compiler.
   for (const std::string& flag : ExpandResponseFiles({"@" + flags})) {
