@@ -28,7 +28,7 @@ _COPIES = [
     ("file", "libexec/eigen_abi.h", "kit/toolchain/multi_cpu/eigen_abi.h"),
     ("file", "libexec/marchkit_features.c", "kit/toolchain/multi_cpu/marchkit_features.c"),
     ("file", "share/gdb/marchkit.py", _SOURCES + "gdb_printers.py"),
-    ("file", "share/gdb/gdb_variants.py", "kit/toolchain/multi_cpu/gdb_variants.py"),
+    ("file", "share/multi_cpu/gdb_variants.py", "kit/toolchain/multi_cpu/gdb_variants.py"),
     ("template", "meson.ini", _SOURCES + "meson.ini"),
     ("template", "toolchain.cmake", _SOURCES + "toolchain.cmake"),
 ] + [

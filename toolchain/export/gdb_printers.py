@@ -17,4 +17,4 @@ try:
 except ImportError:
     gdb.write("marchkit: this system lacks libstdc++'s printers. Install g++ or libstdc++.\n")
 
-gdb.execute("source " + os.path.join(os.path.dirname(__file__), "gdb_variants.py"))
+gdb.execute("source " + os.path.join(os.path.dirname(__file__), "../multi_cpu/gdb_variants.py"))
