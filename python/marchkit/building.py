@@ -61,9 +61,10 @@ class Builder:
     def export(self, cpu: kit.Cpu, with_guard: bool) -> Path:
         """Returns the toolchain's folder."""
         toolchain.export(self._toolchain, cpu, self._system, polyfills=self._options.polyfills)
-        # That is GCC's default, which is what projects are tested with.
-        with open(self._toolchain / "bin/clang++.cfg", "a") as flags:
-            flags.write("-std=gnu++17\n")
+        # Projects are tested with GCC's default standard, and Python may pass on GCC's flags.
+        for name, standard in [("clang", ""), ("clang++", "-std=gnu++17")]:
+            with open(self._toolchain / f"bin/{name}.cfg", "a") as flags:
+                flags.write(f"-Wno-ignored-optimization-argument {standard}\n")
         settings = self._toolchain / "libexec/settings"
         lines = settings.read_text().splitlines()
         lines = [line for line in lines if with_guard or not line.split()[0].endswith("_guard")]

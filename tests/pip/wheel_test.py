@@ -11,7 +11,7 @@ from setuptools import Extension, setup
 subprocess.check_call("$CC -O2 -shared count.c -Wl,-soname,libcount.so -o pair/libcount.so", shell=True)
 setup(name="pair", version="1", packages=["pair"], package_data={"pair": ["*.so", "*.h"]}, ext_modules=[
     Extension("pair.user", ["user.c"], libraries=["count"], library_dirs=["pair"], runtime_library_dirs=["$ORIGIN"],
-              extra_compile_args=["-fopenmp"], extra_link_args=["-fopenmp"]),
+              extra_compile_args=["-fopenmp"], extra_link_args=["-lgomp"]),
 ])"""
 
 COUNT = """#ifdef __AVX2__

@@ -73,7 +73,8 @@ def system_steps(system, gcc, has_openmp):
         HOST = HOST.name,
         TRIPLE = system.triple,
     ) + settings([("glibc", system.glibc), ("multiarch", system.architecture.name + "-linux-gnu")])
-    for kind, path, source in _COPIES + ([("folder", "lib", "llvm/openmp")] if has_openmp else []):
+    openmp = [("folder", "lib", "llvm/openmp")] if has_openmp and "openmp" in system.architecture.parts else []
+    for kind, path, source in _COPIES + openmp:
         steps += copy(kind, path, source)
     for name, target in _LINKS.items():
         steps += link("bin/" + name, target)

@@ -124,6 +124,11 @@ void KeepOwnRuntimes(const Folder& folder, Options& options) {
     mode.See(option);
     if (option.IsInput()) files.emplace_back(option.value);
     if (!option.Is({"l", "library"})) continue;
+    // Clang's code calls LLVM's OpenMP library, which has GCC's entry points too.
+    if (IsOneOf(option.value, {"gomp", "omp"}) && Exists(folder.Path("lib/libomp.so"))) {
+      option.words = {folder.Path("lib/libomp.so")};
+      continue;
+    }
     const fs::path found = Find(all_folders, option.value, mode.only_archives());
     const fs::path own = Find(own_folders, option.value, mode.only_archives());
     if (found == own) continue;
