@@ -103,7 +103,7 @@ step_checks() {
 
 step_modules() {
   if [[ "${options[*]}" == *bazel9* ]]; then
-    prints "The answer is 42" bazel run //modules --experimental_cpp_modules
+    prints "The answer is 42" bazel run //modules --experimental_cpp_modules --features=layering_check
   else
     echo "modules: skipped, since they need Bazel 9"
   fi

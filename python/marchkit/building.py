@@ -68,7 +68,11 @@ class Builder:
         settings = self._toolchain / "libexec/settings"
         lines = settings.read_text().splitlines()
         lines = [line for line in lines if with_guard or not line.split()[0].endswith("_guard")]
-        lines += ["library_before --strip-debug", "program_before --strip-debug"]
+        lines += [
+            f"{kind}_before {flag}"
+            for kind in ["library", "program"]
+            for flag in ["--strip-debug", "--gc-sections"]
+        ]
         lines += [f"ignored_flag {flag}" for flag in self._ignored]
         settings.write_text("\n".join(lines) + "\n")
         return self._toolchain

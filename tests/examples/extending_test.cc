@@ -94,6 +94,14 @@ TEST_F(Extending, BuildsWithItsOwnSysrootAndDefaults) {
   EXPECT_THAT(project->Run("bazel run :quiet"), AllOf(Exits(0, "team"), Not(Exits(0, "LOUDLY"))));
 }
 
+// Debian's loader looks there, and QEMU would give it the host's.
+TEST_F(Extending, TheEmulatorHasItsLibrariesWhereAnyLoaderLooks) {
+  EXPECT_THAT(project->Run("bazel build @marchkit//tools/emulate\n"
+                           "cd bazel-bin/external/marchkit*/tools/emulate/root\n"
+                           "cmp lib64/libc.so.6 lib/x86_64-linux-gnu/libc.so.6"),
+              Exits(0, ""));
+}
+
 TEST_F(Extending, ToolsGetLibrariesButNoDefaults) {
   EXPECT_THAT(project->Run("bazel build :tool && cat bazel-bin/tool.txt"),
               Exits(0, "no team, " + std::string(kZipped)));

@@ -56,7 +56,8 @@ def refuse_global_flag(place, flag):
     elif key in ["-march", "-mcpu"] and cpu:
         fix = "--config={0}, which is --platforms=@marchkit//toolchain/platforms:{0}".format(cpu)
     elif key in ["-march", "-mcpu"] or (flag.startswith("-m") and flag[2:].removeprefix("no-") in HOST.features):
-        fix = "a CPU's --config, or put the flag in MARCHKIT_BUILD_ARCH_FLAGS"
+        fix = ("a CPU's platform, or a CPU of your own, or put the flag in MARCHKIT_BUILD_ARCH_FLAGS, " +
+               "which --platforms=@marchkit//toolchain/platforms:env reads")
     else:
         return
     fail("%s would bypass marchkit's CPU settings and checks. Instead use %s." % (place, fix))

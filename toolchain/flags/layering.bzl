@@ -22,7 +22,7 @@ LAYERING = [
                 ["-fmodule-name=%{module_name}", "-fmodule-map-file=%{module_map_file}"],
             ),
             # Under C++20 Clang would take the maps for real modules.
-            flags(_CHECKED_CXX, ["-Xclang", "-fno-cxx-modules"]),
+            flags(_CHECKED_CXX, ["-Xclang", "-fno-cxx-modules"], unless = ["cpp_modules"]),
         ],
     ),
     feature(

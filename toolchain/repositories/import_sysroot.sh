@@ -25,6 +25,8 @@ resolve() {
     elif [[ -L "$root$real/$part" ]]; then
       ((++links < 40)) || return 1
       target="$(readlink "$root$real/$part")"
+      # Bazel puts an archive's folder before its absolute links.
+      [[ "$target" != "$root"/* ]] || target="${target#"$root"}"
       [[ "$target" != /* ]] || real=""
       rest="$target/$rest"
     elif [[ -n "$part" && "$part" != . ]]; then
@@ -55,7 +57,7 @@ copy_headers() {
   copy_tree usr/include usr/include
   [[ -e usr/include/features.h ]] ||
     die "has no usr/include/features.h. Name the folder that holds its usr, with \`strip_prefix\` if it is" \
-      "in an archive, and see that it has glibc's files for development."
+      "in an archive, and see that it has glibc's files for development. Unpack a package first."
   chmod -R u+w usr/include
   # Debian keeps an architecture's headers apart. The C++ library is marchkit's.
   [[ ! -d "usr/include/$multiarch" ]] || cp -R "usr/include/$multiarch/." usr/include

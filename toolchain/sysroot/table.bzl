@@ -40,6 +40,8 @@ def describe_system(architecture, glibc, is_own = False):
         # Paths from its root.
         loader = row.loader,
         library_folder = "lib64",
+        # Where else its loader may look. It would find the host's libraries there, unless the emulator has its own.
+        other_library_folders = ["lib/%s-linux-gnu" % architecture, "usr/lib"] if is_own else [],
         # Its glibc refuses to start on an older CPU than this.
         least_cpu = row.baseline if is_own else GLIBCS[glibc].get(architecture, row.baseline),
         # Whether its loader, when started by name, needs tools/emulate/init_once.c.

@@ -9,6 +9,7 @@ cd "$BUILD_WORKING_DIRECTORY"
 bazel=bazel
 if [[ -x "$workspace/tools/bazel" ]]; then bazel="$workspace/tools/bazel"; fi
 bazel="${BAZEL:-$bazel}"
+command -v "$bazel" >/dev/null || { echo "There is no $bazel. Set BAZEL to the one that you use." >&2 && exit 1; }
 
 # The checks of layering would only name maps that have not been built.
 options=(--features=-compiler_param_file --features=-layering_check --host_features=-layering_check)

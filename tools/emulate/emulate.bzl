@@ -24,8 +24,8 @@ def cpu_entries(cpu):
 
 def system_entries(system):
     """Returns what it says of a system's row, whose glibc may need features of its own."""
-    least = _features_entry(CPUS[system.least_cpu])
-    return [("loader", system.loader), ("library_folder", system.library_folder), least]
+    folders = [system.library_folder] + system.other_library_folders
+    return [("loader", system.loader), ("library_folder", folders), _features_entry(CPUS[system.least_cpu])]
 
 def _runfiles_path(ctx, file):
     return ctx.workspace_name + "/" + file.short_path
@@ -36,11 +36,7 @@ def _root(ctx, system):
     libraries = list(ctx.files.libraries)
     if needs_init_once(system):
         libraries.append(ctx.file.init_once)
-    plan = write_plan(ctx, "root.plan", [
-        ("loader", system.loader),
-        ("library_folder", system.library_folder),
-        ("library", libraries),
-    ])
+    plan = write_plan(ctx, "root.plan", system_entries(system) + [("library", libraries)])
     ctx.actions.run(
         executable = ctx.executable.make_root,
         arguments = [plan.path, root.path],

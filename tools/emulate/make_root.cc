@@ -2,7 +2,7 @@
 //
 // Fills the folder that QEMU lays over the host's root. The plan has these keys:
 //
-//   loader, library_folder   the old system's paths for those, from its root
+//   loader, library_folder   the old system's paths for those, from its root; the second may repeat
 //   library                  a file for that folder, or a folder of them; the loader is among them
 
 #include <filesystem>
@@ -34,6 +34,11 @@ int main(int argc, char** argv) {
     }
     for (const fs::path& file : fs::directory_iterator(library)) {
       if (!fs::is_directory(file)) Copy(file, libraries / file.filename());
+    }
+  }
+  for (const std::string& other : plan.All("library_folder")) {
+    for (const fs::path& file : fs::directory_iterator(libraries)) {
+      if (root / other != libraries) Copy(file, root / other / file.filename());
     }
   }
 

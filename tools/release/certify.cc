@@ -175,10 +175,10 @@ std::string Advice(const Plan& plan, const audit::Limits& limits) {
            "Put a library that was not found in LD_LIBRARY_PATH, or name it with --provided.";
   }
   return Cat(
-      "Add a library that it needs to `libraries`, or name a newer `abi`. For code above the CPU, "
-      "drop the flags that ask for it, or use cc_multi_cpu_library. List in `allow` only functions "
-      "that run after a CPU check. The attributes `provided`, `trust_dispatch` and "
-      "`trust_unchecked` stand for the options of those names.",
+      "The lines that start with \"To do\" say how to go on. The attributes `provided`, `allow`, "
+      "`trust_dispatch` and `trust_unchecked` stand for the options of those names. Add a library "
+      "that it needs to `libraries`, or name a newer `abi`. For code above the CPU, drop the flags "
+      "that ask for it, or use cc_multi_cpu_library. conda-forge's libraries need nocona or later.",
       limits.gpus.empty() ? ""
                           : "\nFor a GPU without code, add it to --@marchkit//toolchain:gpus, or "
                             "list in `allow` the modules that it never uses.");

@@ -52,6 +52,12 @@ TEST(ImportSysroot, GivesTheLinkerAndTheLoaderTheirFiles) {
             "GROUP ( libc.so.6 AS_NEEDED(ld-linux-x86-64.so.2) )\nssl\nloader\nssl\n");
 }
 
+TEST(ImportSysroot, FollowsAnAbsoluteLinkAsBazelUnpacksIt) {
+  const std::string link =
+      R"(ln -s "$PWD/../a root/etc/passwd" "../a root/usr/include/unpacked.h")";
+  EXPECT_EQ(Import(link, kArguments, "cat usr/include/unpacked.h").out, "inside\n");
+}
+
 TEST(ImportSysroot, KeepsTheNewerKernelHeaders) {
   for (const auto& [theirs, kept] : {std::pair("199168", "396288"), {"397000", "397000"}}) {
     const std::string write = "echo '#define LINUX_VERSION_CODE " + std::string(theirs) +

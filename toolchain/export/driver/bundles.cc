@@ -125,7 +125,8 @@ int CompileBundle(const Folder& folder, const Words& cpus, const Words& command)
   }
   scratch.Write(kBundlePlan, plan);
   scratch.Run(archive);
-  if (!parts.dependency_file.empty()) support::WriteFile(parts.dependency_file, MergedDependencies(dependencies));
+  if (!parts.dependency_file.empty())
+    support::WriteFile(parts.dependency_file, MergedDependencies(dependencies));
   fs::rename(scratch.Path("bundle"), parts.object);
   return 0;
 }

@@ -65,12 +65,15 @@ def compare(ours: Path, scratch: Path) -> None:
         pip("install", "--root-user-action=ignore", "--target", folder, wheel)
     program = TIME.format(*WORK[name])
     ratios = sorted(
-        output(scratch / "theirs", program) / output(scratch / "ours", program) for _ in range(ROUNDS)
+        output(scratch / "theirs", program) / output(scratch / "ours", program)
+        for _ in range(ROUNDS)
     )
     sizes = " and ".join(f"{wheel.stat().st_size / 1e6:.2f}" for wheel in wheels.values())
     stubs = sum(member.endswith(".haswell") for member in zipfile.ZipFile(ours).namelist())
     spread = f"{ratios[0]:.2f} to {ratios[-1]:.2f}"
-    print(f"{name} {version}: {statistics.median(ratios):.2f} times as fast ({spread}); {sizes} MB; {stubs} stubs")
+    print(
+        f"{name} {version}: {statistics.median(ratios):.2f} times as fast ({spread}); {sizes} MB; {stubs} stubs"
+    )
 
 
 for argument in sys.argv[1:]:

@@ -1,4 +1,4 @@
-/* A current glibc declares asprintf, vasprintf and fopencookie without _GNU_SOURCE. */
+/* Since 2.38, glibc declares asprintf, vasprintf and fopencookie without _GNU_SOURCE. */
 
 /* glibc 2.17 includes this header for single types too, and then leaves _STDIO_H undefined. */
 #include_next <stdio.h>
@@ -6,7 +6,7 @@
 #if defined _STDIO_H && !defined __MARCHKIT_STDIO_H
 #define __MARCHKIT_STDIO_H
 
-#if defined __USE_MISC && !defined __USE_GNU && !defined __cplusplus
+#if defined __USE_MISC && !defined __USE_GNU && !defined __cplusplus && !__GLIBC_PREREQ(2, 38)
 extern int asprintf(char** __restrict, const char* __restrict, ...) __THROWNL
     __attribute__((__format__(__printf__, 2, 3))) __wur;
 extern int vasprintf(char** __restrict, const char* __restrict, __gnuc_va_list)
