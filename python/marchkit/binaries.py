@@ -85,19 +85,20 @@ def installed_path(path: Path) -> Path | None:
     return Path(*path.parts[2:]) if path.parts[1] in ["platlib", "purelib"] else None
 
 
+def _searched(path: Path, binary: Binary) -> list[Path]:
+    folders = [text.replace("${ORIGIN}", "$ORIGIN") for text in binary.runpath]
+    return [Path(os.path.normpath(text.replace("$ORIGIN", f"./{path.parent}"))) for text in folders]
+
+
 def dependencies(path: Path, binaries: dict[Path, Binary]) -> dict[str, Path]:
     """Returns the wheel's own files among the libraries that one needs, by their names there."""
-    binary, found = binaries[path], {}
-    for name in binary.needed:
-        folders = [text.replace("${ORIGIN}", "$ORIGIN") for text in binary.runpath]
-        beside = [
-            Path(os.path.normpath(Path(text.replace("$ORIGIN", f"./{path.parent}"), name)))
-            for text in folders
+    found = {}
+    for name in binaries[path].needed:
+        candidates = [
+            folder / name for folder in _searched(path, binaries[path]) if folder / name in binaries
         ]
-        # A library that Python code has loaded before is found by its soname.
-        candidates = [other for other in beside if other in binaries]
+        # The project's Python code may load it first, or it may be on the RPATH of another file.
         candidates += [other for other in binaries if other.name == name]
-        candidates += [other for other in binaries if binaries[other].soname == name]
         if candidates:
             found[name] = candidates[0]
     return found
@@ -108,11 +109,15 @@ def patch(file: Path, *options: str) -> None:
         call(cache.installed("patchelf") / "bin/patchelf", *options, file)
 
 
-def drop_build_paths(binary: Binary) -> None:
-    """Keeps a file from searching the folders of this machine."""
-    kept = [folder for folder in binary.runpath if folder.startswith("$")]
-    if kept != binary.runpath:
+def mend_runpath(path: Path, binaries: dict[Path, Binary]) -> None:
+    """Has a file search the folders of the wheel's libraries that it needs, and none of this machine."""
+    binary, place = binaries[path], installed_path(path)
+    runpath = [folder for folder in binary.runpath if folder.startswith("$")]
+    for library in dependencies(path, binaries).values():
+        there = installed_path(library)
+        if place and there and library.parent not in _searched(path, binary):
+            runpath.append("$ORIGIN/" + os.path.relpath(there.parent, place.parent))
+    if runpath != binary.runpath:
         kind = ["--force-rpath"] if binary.has_rpath else []
-        patch(
-            binary.file, *([*kind, "--set-rpath", ":".join(kept)] if kept else ["--remove-rpath"])
-        )
+        options = [*kind, "--set-rpath", ":".join(dict.fromkeys(runpath))]
+        patch(binary.file, *(options if runpath else ["--remove-rpath"]))

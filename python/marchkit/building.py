@@ -137,7 +137,10 @@ class Builder:
                 if isinstance(error.exception, subprocess.CalledProcessError)
                 else error
             )
-            raise Failure(f"the build for {cpu.name} failed. {reason}", FAILED) from None
+            raise Failure(
+                f"the build for {cpu.name} failed. {reason} The host's headers and libraries are not searched.",
+                FAILED,
+            ) from None
 
     def _repair(self, wheel: Path, folder: Path) -> Path:
         if wheel.name.endswith("-any.whl"):

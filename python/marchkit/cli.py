@@ -57,7 +57,8 @@ def _add_audit(parser: argparse.ArgumentParser) -> None:
         help="the same, one on each line",
     )
     _add_list(parser, "--gpu", "NAME", "a GPU that all GPU code has to run on")
-    parser.add_argument("--trust-unchecked", action="store_true", help="as for `audit`")
+    for option in ["--trust-unchecked", "--all"]:
+        parser.add_argument(option, action="store_true", help="as for `audit`")
 
 
 def _toolchain(parser: argparse.ArgumentParser, arguments: list[str]) -> None:

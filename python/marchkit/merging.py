@@ -74,29 +74,29 @@ def merge(builds: list[Build], toolchain: Path) -> Counter[str]:
     _check_alike(builds)
     floor, replaced = builds[0], _to_replace(builds)
 
-    def owner(build: Build, path: Path) -> str:
-        return next(each for each in builds if each.identity(path) == build.identity(path)).cpu.name
+    def stored(build: Build, path: Path) -> Path:
+        """Returns the file that serves as this build's copy of a library that is replaced."""
+        owner = next(each for each in builds if each.identity(path) == build.identity(path))
+        # A wheel has no links, so it may hold one library under several names. Those load as one.
+        copies = (other for other in replaced if other.parent == path.parent)
+        first = next(
+            other for other in copies if owner.binaries[other].digest == owner.binaries[path].digest
+        )
+        return first.with_name(f"{first.name}.{owner.cpu.name}")
 
     counts: Counter[str] = Counter()
     for build in builds:
         for path, binary in build.binaries.items():
-            file, options = floor.folder / path, []
-            if path in replaced:
-                if owner(build, path) != build.cpu.name:
-                    continue
-                counts[build.cpu.name] += 1
-                file = file.with_name(f"{file.name}.{build.cpu.name}")
-                options += (
-                    ["--set-soname", f"{binary.soname}.{build.cpu.name}"] if binary.soname else []
-                )
-            elif build is not floor and file.exists():
+            file = floor.folder / (stored(build, path) if path in replaced else path)
+            if file.exists() and file != binary.file:
                 continue
+            counts[build.cpu.name] += path in replaced
             file.parent.mkdir(parents=True, exist_ok=True)
+            # It keeps its soname, by which other packages' libraries may ask for it.
             shutil.move(binary.file, file)
-            binaries.patch(file, *options)
             for name, needed in build.needs[path].items():
                 if needed in replaced:
-                    binaries.patch(file, "--replace-needed", name, f"{name}.{owner(build, needed)}")
+                    binaries.patch(file, "--replace-needed", name, stored(build, needed).name)
     if not replaced:
         return counts
 
@@ -111,13 +111,14 @@ def merge(builds: list[Build], toolchain: Path) -> Counter[str]:
         searched = [
             build.binaries[each]
             for build in builds
-            for each in ([path] if floor.binaries[path].is_module else build.loaded_with(path))
+            for each in build.loaded_with(path)
+            if each in replaced or not floor.binaries[path].is_module
         ]
         stubs.write(
             floor.folder / path,
             floor.binaries[path],
             symbols=[name for binary in searched for name in binary.symbols],
-            builds=[f"{path.name}.{owner(build, path)}" for build in builds],
+            builds=[stored(build, path).name for build in builds],
             to_chooser=os.path.relpath(
                 chooser.parent, (binaries.installed_path(path) or path).parent
             ),

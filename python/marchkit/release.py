@@ -72,7 +72,9 @@ def _limits(options: argparse.Namespace) -> Iterator[Entry]:
     for key in ["allow", "allow_file", "gpu", "provided"]:
         yield from [(key, value.strip()) for value in getattr(options, key)]
     yield from [
-        (key, "yes") for key in ["trust_dispatch", "trust_unchecked"] if getattr(options, key)
+        (key, "yes")
+        for key in ["all", "trust_dispatch", "trust_unchecked"]
+        if getattr(options, key)
     ]
 
 

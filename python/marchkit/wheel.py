@@ -26,20 +26,23 @@ def _cpus(words: list[str]) -> list[kit.Cpu]:
 
 
 def _unpack(wheel: Path, folder: Path) -> Path:
-    for path, binary in binaries.find(wheel_file.unpack(wheel, folder)).items():
+    found = binaries.find(wheel_file.unpack(wheel, folder))
+    for path, binary in found.items():
         if binary.is_for_this_machine:
             raise Failure(
                 f"{path} was compiled with -march=native, which raises the wheel's floor to this machine's "
                 "CPU. Turn that off in the project or in CFLAGS, and name the CPUs in --cpus.",
                 FAILED,
             )
-        binaries.drop_build_paths(binary)
+        binaries.mend_runpath(path, found)
     return folder
 
 
 def _add_licenses(folder: Path) -> None:
     """Those of the toolchain's code in the wheel. For any other library, that is the user's to do."""
-    bundled = [file.name for file in folder.glob("*.libs/*") if "marchkit_choice" not in file.name]
+    bundled = [
+        file.name for file in folder.glob("[!.]*.libs/*") if "marchkit_choice" not in file.name
+    ]
     others = [name for name in bundled if not name.startswith("libomp-")]
     ours, place = kit.FOLDER / "licenses", next(folder.glob("*.dist-info")) / "licenses/toolchain"
     for project in ["gcc", "glibc", "marchkit"] + (["llvm"] if others != bundled else []):
@@ -50,12 +53,14 @@ def _add_licenses(folder: Path) -> None:
         say(f"the wheel bundles {', '.join(others)}. See that the project ships their licences.")
 
 
-def _floor(cpu: kit.Cpu, folder: Path) -> str:
-    """Returns the least CPU that the wheel can promise, as the auditor takes it."""
+def _floor(cpu: kit.Cpu, folder: Path) -> kit.Cpu:
+    """Returns the least CPU that the wheel can promise."""
     if "sse3" in cpu.features or not any(folder.glob("*.libs/libomp-*")):
-        return cpu.name
-    say("OpenMP's library needs SSE3, so the wheel does too. Only CPUs from before 2005 lack it.")
-    return cpu.name + "+sse3"
+        return cpu
+    say(
+        "OpenMP's library needs SSE3, so the floor is k8-sse3. Only CPUs from before 2005 lack that."
+    )
+    return kit.find_cpu("k8-sse3")
 
 
 def _audit(wheel: Path, floor: str, system: kit.System, options: argparse.Namespace) -> str:
@@ -67,7 +72,14 @@ def _audit(wheel: Path, floor: str, system: kit.System, options: argparse.Namesp
     # Many projects, and Rust's own library, choose their instructions by the CPU.
     for trust in [[], ["--trust-dispatch"]]:
         result = subprocess.run(
-            [kit.PROGRAMS / "marchkit", "audit", *limits, *trust, wheel.name],
+            [
+                kit.PROGRAMS / "marchkit",
+                "audit",
+                *limits,
+                *trust,
+                *["--all"] * options.all,
+                wheel.name,
+            ],
             cwd=wheel.parent,
             capture_output=True,
             check=False,
@@ -79,7 +91,7 @@ def _audit(wheel: Path, floor: str, system: kit.System, options: argparse.Namesp
         raise Failure(
             f"the project's own flags, or a library of its, raise the wheel's floor above {floor}. The "
             "code is listed above. Drop the flags, start --cpus at a newer CPU, or --allow code that runs "
-            "only after a check of the CPU.",
+            "only after a check of the CPU, by its name or, in a stripped file, by its address.",
             FAILED,
         )
     raise Failure("the wheel fails its audit, which is above.", FAILED)
@@ -107,13 +119,14 @@ def _make(
         ]
     _add_licenses(folders[0])
     wheel = wheel_file.pack(folders[0], work / wheels[0].name)
-    limits = _audit(wheel, _floor(cpus[0], folders[0]), system, options)
+    floor = _floor(cpus[0], folders[0])
+    limits = _audit(wheel, floor.name, system, options)
     lines.append(f"PASSED marchkit audit {limits}")
     if options.test is not None:
         tester = environments.create(python, work / "test")
         environments.install(tester, [str(wheel), *options.test_requires])
         command = options.test.replace("{project}", shlex.quote(str(builder.copy_project())))
-        lines += testing.test(command, tester, cpus, system)
+        lines += testing.test(command, tester, [floor, *cpus[1:]], system)
     return wheel, lines
 
 

@@ -72,7 +72,7 @@ TEST(Reference, NamesOnlyLabelsThatExistAndArePublic) {
 
 TEST(Reference, NamesOnlyRulesThatCanBeLoaded) {
   const Result result = SharedCheckout().Run(R"sh(mkdir -p rules
-rules=$(sed -n '/^## Rules/,/^## Flags/s/^| \[`\([a-z_]*\)`.*/"\1",/p' docs/reference.md)
+rules=$(sed -n '/^## Rules/,/^## The/s/^| \[`\([a-z_]*\)`.*/"\1",/p' docs/reference.md)
 echo "load('//:defs.bzl', $rules)" | tee rules/BUILD.bazel
 bazel query '//rules:*')sh");
   EXPECT_THAT(result, Exits(0, "\"cc_release\","));

@@ -120,6 +120,8 @@ CXX=$tc/bin/c++ cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH=$PWD/pr
         self.configure()
         self.assertIn("'haswel' names no CPU", self.build(status=1))
         self.replace("src/CMakeLists.txt", "CPUS haswel", "CPUS HasWell")
+        self.append("add_executable(loose main.cc imaging.cc $<TARGET_OBJECTS:blur>)")
+        self.assertIn("only_multi_cpu_join_can_read", self.build(status=1))
         self.append("target_compile_options(blur PRIVATE -mavx2)")
         self.assertIn("which nothing would check", self.build(status=1))
         self.append("marchkit_exports(blur Blur)")

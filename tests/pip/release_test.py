@@ -118,6 +118,7 @@ tar xf ../out/app.tar.gz; cd app; sha256sum --quiet --check SHA256SUMS""")
             "outside the tree",
             status=1,
         )
+        self.says("marchkit release -o out/app.tar.gz plain/share", "has no program", status=1)
         self.assertEqual(self.sh("ls -A out"), "")
         self.sh("rm plain/lib/out; marchkit release --provided='libouter*' -o out/app.tar.gz plain")
 

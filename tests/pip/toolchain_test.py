@@ -1,6 +1,7 @@
 """`marchkit toolchain` and `marchkit run`."""
 
 import os
+import re
 import shutil
 import unittest
 
@@ -67,6 +68,11 @@ int main(int argc, char** argv) {
         self.says("echo a | marchkit run -- ./show --help", "2.17 0 --help a", status=7)
         self.says("echo b | marchkit run --cpu=HASWELL show 'x y'", "2.17 1 x y b", status=7)
         self.says("marchkit run -- ./absent", "there is no program ./absent", status=125)
+
+    def test_the_manuals_first_steps(self):
+        manual = (RUNFILES / "docs/pip.md").read_text()
+        steps = re.search("```sh\n(marchkit toolchain.*?)```", manual, re.DOTALL)[1]
+        self.says(steps.replace("~/", "./"), "Hello")
 
     def test_passes_audit_and_cpu_on(self):
         self.says(f"marchkit audit --abi=baseline {toolchain()}/bin/cc", "PASS --abi=baseline")

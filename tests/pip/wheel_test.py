@@ -9,8 +9,9 @@ from support import Case
 SETUP = """import subprocess
 from setuptools import Extension, setup
 subprocess.check_call("$CC -O2 -shared count.c -Wl,-soname,libcount.so -o pair/libcount.so", shell=True)
+subprocess.check_call(["cp", "pair/libcount.so", "pair/libcount_copy.so"])
 setup(name="pair", version="1", packages=["pair"], package_data={"pair": ["*.so", "*.h"]}, ext_modules=[
-    Extension("pair.user", ["user.c"], libraries=["count"], library_dirs=["pair"], runtime_library_dirs=["$ORIGIN"],
+    Extension("pair.user", ["user.c"], libraries=["count"], library_dirs=["pair"],
               extra_compile_args=["-fopenmp"], extra_link_args=["-lgomp"]),
 ])"""
 
@@ -33,8 +34,10 @@ PyMODINIT_FUNC PyInit_user(void) {
 
 SHOW_COUNT = """import ctypes, os, pair.user
 os.environ["MARCHKIT_CPU"] = "x86-64"
-library = ctypes.CDLL(pair.__path__[0] + "/libcount.so")
-print("counted", library.next(), ctypes.c_int.in_dll(library, "count").value)"""
+by_soname, module = ctypes.CDLL("libcount.so"), ctypes.CDLL(pair.user.__file__)
+library = ctypes.CDLL(pair.__path__[0] + "/libcount_copy.so")
+handles = [library, by_soname, module]
+print("counted", library.next(), *{ctypes.c_int.in_dll(each, "count").value for each in handles})"""
 
 SHOW_VARIANT = """import importlib, pickle, pkgutil, smooth, subprocess, sys
 assert pickle.loads(pickle.dumps(smooth.variant)) is smooth.variant
@@ -97,8 +100,8 @@ class Wheel(Case):
         output = self.sh(
             "marchkit wheel --cpus=x86-64,haswell,broadwell --test='python {project}/tests/show.py' src"
         )
-        self.assertRegex(output, "(?s)counted 132 132.*counted 260 260.*counted 260 260")
-        self.assertIn("PASSED marchkit audit --cpu=x86-64+sse3 ", output)
+        self.assertRegex(output, "(?s)counted 132 132\n.*counted 260 260\n.*counted 260 260\n")
+        self.assertIn("PASSED marchkit audit --cpu=k8-sse3 ", output)
         members = self.members()
         self.assertIn("pair/libcount.so.haswell", members)
         self.assertNotIn("pair/libcount.so.broadwell", members)

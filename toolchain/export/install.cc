@@ -13,7 +13,7 @@
 //             text                    appends `from` itself to `to`
 //             run                     runs the command that its `word` lines make
 
-#include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <filesystem>
 #include <functional>
@@ -120,6 +120,9 @@ void Install(const Plan& plan, const fs::path& folder) {
 }  // namespace
 
 int main(int argc, char** argv) {
+  // Users know this program only as part of that one.
+  static char name[] = "marchkit";
+  program_invocation_short_name = name;
   if (argc < 3 || argv[1][0] == '\0' || argv[1][0] == '-') Fail(kUsage);
   const char* const start = std::getenv("BUILD_WORKING_DIRECTORY");
   try {

@@ -78,11 +78,13 @@ static void* raise_import_error(void) {
 
 #pragma GCC visibility pop
 
-// Runs under the loader's lock, as the stub's initialiser.
+// Runs under the loader's lock, as the stub's initialiser. After a failure it tries again, since
+// the caller may have loaded what was missing.
 void marchkit_wheel_load(marchkit_stub* stub) {
-  if (stub->build || stub->failure) return;
+  if (stub->build) return;
+  const int is_first = !stub->failure;
   open_build(stub);
-  if (stub->failure && !stub->is_module) fprintf(stderr, "%s\n", stub->failure);
+  if (is_first && stub->failure && !stub->is_module) fprintf(stderr, "%s\n", stub->failure);
 }
 
 // Every IFUNC of a stub's comes here. It gives the addresses of variables as well.

@@ -80,7 +80,7 @@ audit::Limits CommonLimits(const Plan& plan) {
 }
 
 // Returns the audit's part of the manifest, or explains the failure and returns null.
-Json Audit(const std::vector<std::string>& paths, audit::Limits limits) {
+Json Audit(const std::vector<std::string>& paths, audit::Limits limits, audit::TextStyle style) {
   const audit::Survey survey =
       audit::SurveyPaths(paths, audit::ScopeOf(limits), [](const std::string&, double) {});
   // The release's GPU code may all be in its other builds. Certify sees that one of them has some.
@@ -90,7 +90,7 @@ Json Audit(const std::vector<std::string>& paths, audit::Limits limits) {
   if (!has_gpu_code) limits.gpus.clear();
   const audit::Verdict verdict = audit::Judge(survey, limits);
   bool ok = verdict.ok() && survey.problems.empty();
-  if (!verdict.ok()) audit::WriteText(survey, limits, verdict, {}, std::cerr);
+  if (!verdict.ok()) audit::WriteText(survey, limits, verdict, style, std::cerr);
   for (const audit::Problem& problem : survey.problems) {
     std::cerr << Printable(problem.path) << ": " << Printable(problem.message)
               << ". A script or other data belongs in `files`.\n";
@@ -152,13 +152,13 @@ std::vector<std::vector<std::string>> CopyForAudit(const Plan& plan, const Layou
 }
 
 // Returns the manifest's `builds`, or null. It runs in the folder of the copies.
-Json AuditBuilds(const Layout& layout, const std::vector<std::vector<std::string>>& paths,
-                 audit::Limits limits) {
+Json AuditBuilds(const Plan& plan, const Layout& layout,
+                 const std::vector<std::vector<std::string>>& paths, audit::Limits limits) {
   Json records = Json::array();
   for (size_t i = 0; i < paths.size(); ++i) {
     const Build& build = layout.builds[i];
     if (!build.audit_cpu.empty()) limits.cpu = OrExit(audit::ParseCpuLimit(build.audit_cpu));
-    const Json result = Audit(paths[i], limits);
+    const Json result = Audit(paths[i], limits, {.all = plan.Has("all")});
     if (result.is_null()) return nullptr;
     records.push_back({{"cpu", build.cpu},
                        {"files", paths[i]},
@@ -171,8 +171,10 @@ Json AuditBuilds(const Layout& layout, const std::vector<std::vector<std::string
 
 std::string Advice(const Plan& plan, const audit::Limits& limits) {
   if (plan.Has("tree")) {
-    return "Build all that it holds with the toolchain, for the CPU and the --abi that you name. "
-           "Put a library that was not found in LD_LIBRARY_PATH, or name it with --provided.";
+    return "The lines that start with \"To do\" say how to go on. Code that checks the CPU itself "
+           "needs --trust-dispatch. CPU=TREE names a newer CPU, such as nocona for OpenMP's "
+           "library. "
+           "Put a library that was not found in LD_LIBRARY_PATH.";
   }
   return Cat(
       "The lines that start with \"To do\" say how to go on. The attributes `provided`, `allow`, "
@@ -212,7 +214,7 @@ bool Certify(const Plan& plan, const Layout& layout, const support::Workshop& sc
   const fs::path home = fs::current_path();
   const auto paths = CopyForAudit(plan, layout, scratch.Path("release"));
   fs::current_path(scratch.Path("release"));
-  const Json builds = AuditBuilds(layout, paths, limits);
+  const Json builds = AuditBuilds(plan, layout, paths, limits);
   fs::current_path(home);
   if (builds.is_null()) {
     std::cerr << '\n' << label << " fails its audit. " << Advice(plan, limits) << '\n';

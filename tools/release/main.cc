@@ -30,6 +30,7 @@
 //
 // A release of installed trees has these keys in place of `macros` and those that name files:
 //
+//   all                      is there if a failed audit is to show its lists whole
 //   patchelf                 that program
 //   library_folder           where to look for libraries, before the system's folders
 //   license_of [text]        a pattern of such libraries, and their licence

@@ -73,8 +73,10 @@ Tree::Tree(const support::Plan& plan, const fs::path& root)
     if (entry.kind == Kind::kLink) ResolveLink(path, entry);
     if (entry.is_linked()) linked.push_back(path);
   }
-  if (entries_.empty())
-    Refuse(plan_, Printable(root.string()) + " is empty. Install into it first.");
+  const auto is_code = [](const auto& pair) { return pair.second.kind == Kind::kArchive; };
+  if (linked.empty() && std::ranges::none_of(entries_, is_code)) {
+    Refuse(plan_, Printable(root.string()) + " has no program or library. Install into it first.");
+  }
   for (const fs::path& path : linked) FindNeeds(path);
 }
 

@@ -108,7 +108,7 @@ int CompileBundle(const Folder& folder, const Words& cpus, const Words& command)
     plan += Plan::Line("cpu", cpu);
     if (marchkit_cpu_find(cpu.c_str())->features & ~floor) variants.push_back(cpu);
   }
-  Words archive = {"llvm-ar", "rcSD", scratch.Path("bundle"), scratch.Path(kBundlePlan)};
+  Words archive = {"llvm-ar", "rcSD", scratch.Path("bundle"), scratch.Path("plan")};
   Words dependencies;
   for (const std::string& cpu : variants) {
     Words compiler = parts.command;
@@ -123,11 +123,11 @@ int CompileBundle(const Folder& folder, const Words& cpus, const Words& command)
     plan += Plan::Line("variant", cpu) +
             Plan::Line("features", Hex(FeaturesOf(folder, scratch, compiler, parts.source)));
   }
-  scratch.Write(kBundlePlan, plan);
+  scratch.Write("plan", plan);
   scratch.Run(archive);
   if (!parts.dependency_file.empty())
     support::WriteFile(parts.dependency_file, MergedDependencies(dependencies));
-  fs::rename(scratch.Path("bundle"), parts.object);
+  fs::rename(scratch.Write("object", kBundleMark + scratch.Read("bundle")), parts.object);
   return 0;
 }
 

@@ -1,6 +1,7 @@
 // Compiles a source once for each CPU, into one file that a build system takes for an object.
 //
-// That *bundle* is an archive. It has NAME.o for each variant, after kBundlePlan, with these keys:
+// That *bundle* is kBundleMark and then an archive. That has a plan with these keys, and then
+// NAME.o for each variant:
 //
 //   cpu        each CPU that was asked for
 //   variant    a CPU that has an object, the floor first. `features` follows, with the mask of
@@ -14,7 +15,8 @@
 
 namespace marchkit::driver {
 
-inline constexpr char kBundlePlan[] = "marchkit-bundle";
+// A linker takes it for a script, and fails with these words.
+inline constexpr char kBundleMark[] = "only_multi_cpu_join_can_read_this_object\n";
 
 // `command` would compile the source for the floor. Returns the exit status. For an architecture
 // without dispatch, this just runs it.

@@ -32,11 +32,12 @@ class Sorter {
   explicit Sorter(const Workshop& scratch) : scratch_(scratch) {}
 
   void Add(const std::string& name, Bytes bytes) {
+    const bool is_bundle = ConsumePrefix(bytes, kBundleMark);
     if (!IsArchive(bytes)) return plain.push_back(Write(name, bytes));
     const StatusOr<std::vector<Member>> members = ParseArchive(bytes);
     if (!members.ok()) Fail(Printable(name) + ": " + members.status().message());
     if (IsThinArchive(bytes)) Fail(Printable(name) + " is a thin archive. Name its objects.");
-    if (!members->empty() && members->front().name == kBundlePlan) return AddBundle(name, *members);
+    if (is_bundle) return AddBundle(name, *members);
     for (const Member& member : *members) Add(std::string(member.name), member.bytes);
   }
 
@@ -51,7 +52,7 @@ class Sorter {
   }
 
   void AddBundle(const std::string& name, const std::vector<Member>& members) {
-    const Plan plan = Plan::Read(Write(kBundlePlan, members[0].bytes));
+    const Plan plan = Plan::Read(Write("plan", members.at(0).bytes));
     const std::vector<Plan> listed = plan.Groups("variant");
     if (variants.empty()) {
       cpus = plan.All("cpu");
@@ -107,7 +108,10 @@ int JoinBundles(const Folder& folder, const Library& library) {
 
   Words archive = {"llvm-ar", "qcsLD", scratch.Path("library.a")};
   if (!folder.Setting("cpu_mask").empty()) {
-    if (sorted.variants.empty()) Fail("no input has variants. Make them with `multi-cpu compile`.");
+    if (sorted.variants.empty())
+      Fail(
+          "no input has variants. Make them with `multi-cpu compile`. In CMake, set any compiler "
+          "launcher before marchkit_multi_cpu_library.");
     Append(archive, {scratch.Path("variants.o"), folder.Path("libexec/dispatch.a")});
     if (const int status =
             support::Run({folder.Path("libexec/combine"), folder.Path("bin"),
