@@ -66,7 +66,8 @@ support::Command RunpathEdits(const Entry& file, const fs::path& path,
 }
 
 std::string RelocatedPackageFile(const Tree& tree, const fs::path& path) {
-  const std::string old = support::ReadFile(tree.At(path).source), prefix = PrefixIn(old);
+  std::string old = support::ReadFile(tree.At(path).source);
+  const std::string prefix = PrefixIn(old);
   if (prefix.size() < 2) return old;
   // The tree is the prefix, or else it is a DESTDIR that holds it.
   const fs::path staged = fs::path(prefix).relative_path();

@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
   const char* name;
   int count;
-  build cpus[sizeof description / sizeof "k8"];
+  build cpus[sizeof description / 2];  // A name and its slash take at least two bytes.
 } builds;
 
 static builds read_builds(void) {
