@@ -1,7 +1,5 @@
 """The sources and flags of each variant of the kernels."""
 
-load("//toolchain/cpu:architectures.bzl", "if_offered")
-
 visibility("//tests/...")
 
 def _here(*names):
@@ -57,4 +55,4 @@ VARIANT_COPTS = select({
     Label("//toolchain/cpu:has_f16c"): variant_copts("ivybridge", 32),
     Label("//toolchain/cpu:at_least_x86-64-v3"): variant_copts("haswell", 32),
     Label("//toolchain/cpu:at_least_x86-64-v4"): variant_copts("skylake-avx512", 64),
-}) + if_offered("dispatch", _UNUSED_FEATURES)
+}) + select({Label("@platforms//cpu:x86_64"): _UNUSED_FEATURES, "//conditions:default": []})

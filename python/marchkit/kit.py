@@ -19,6 +19,7 @@ PROGRAMS = FOLDER / "bin"
 class Cpu:
     name: str
     architecture: str
+    baseline: str
     emulated: bool
     features: list[str]
     parts: list[str]
@@ -75,14 +76,12 @@ def by_rank(cpus: Iterable[Cpu]) -> list[Cpu]:
     """Puts first the CPU whose build the others share. Of two equals, the later is chosen."""
     ranked = sorted({cpu.name: cpu for cpu in cpus}.values(), key=lambda cpu: cpu.rank)
     for cpu in ranked[1:]:
-        if "dispatch" not in cpu.parts or "dispatch" not in ranked[0].parts:
-            raise Failure(
-                f"{ranked[0].name} and {cpu.name} cannot go together. Only x86-64 CPUs can."
-            )
+        if cpu.architecture != ranked[0].architecture:
+            raise Failure(f"{ranked[0].name} and {cpu.name} are of two architectures. Keep one.")
         if not cpu.runs(ranked[0]):
             raise Failure(
                 f"{cpu.name} cannot run what is built for {ranked[0].name}, the least of the CPUs. "
-                "Add one that both can run, such as x86-64 or x86-64-v2."
+                f"Add one that both can run, such as {cpu.baseline}."
             )
     return ranked
 

@@ -7,7 +7,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from marchkit import cache, kit
+from marchkit import cache, kit, toolchain
 from marchkit.errors import FAILED, Failure, call, printable
 
 Entry = tuple[str, object]
@@ -32,14 +32,15 @@ def _trees(words: list[str]) -> list[tuple[kit.Cpu | None, Path]]:
 
 
 def _builds(trees: list[tuple[kit.Cpu | None, Path]]) -> Iterator[Entry]:
-    if len(trees) > 1:
-        yield from [
-            ("launcher", kit.PROGRAMS / "launcher"),
-            ("build", "x86-64"),
-            ("audit_cpu", "x86-64"),
-        ]
-    for cpu, tree in trees:
-        yield from [("build", cpu.name if cpu else ""), ("tree", tree)]
+    builds: list[tuple[kit.Cpu | None, Path | None]] = [*trees]
+    if len(trees) > 1 and trees[0][0]:
+        baseline = kit.find_cpu(trees[0][0].baseline)
+        yield "launcher", toolchain.launcher(baseline)
+        builds.insert(0, (baseline, None))
+    for cpu, tree in builds:
+        yield "build", cpu.name if cpu else ""
+        if tree:
+            yield "tree", tree
         if cpu and "audit" in cpu.parts:
             yield "audit_cpu", cpu.name
 

@@ -45,3 +45,15 @@ def emulator(cpu: kit.Cpu, system: kit.System) -> Path:
         _install(folder, cpu, system, [], with_llvm=False)
 
     return cache.made_once(f"emulator-{system.name}-{cpu.name}", make) / "bin/emulate"
+
+
+def launcher(baseline: kit.Cpu) -> Path:
+    """Returns the launcher of a release for several CPUs."""
+
+    def make(folder: Path) -> None:
+        with tempfile.TemporaryDirectory(prefix="marchkit-") as scratch:
+            export(Path(scratch, "toolchain"), baseline, kit.find_system(baseline, None))
+            flags = ["-O2", "-iquote.", "toolchain/runtime/launcher/launcher.c"]
+            call(f"{scratch}/toolchain/bin/cc", *flags, "-o", folder / "launcher", cwd=kit.FOLDER)
+
+    return cache.made_once("launcher-" + baseline.name, make) / "launcher"

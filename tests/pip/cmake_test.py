@@ -115,6 +115,17 @@ CXX=$tc/bin/c++ cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH=$PWD/pr
             "ctest --test-dir 'a build' --verbose -R portability", "FAIL --cpu=x86-64", status=8
         )
 
+    def test_takes_the_cpus_of_its_own_architecture(self):
+        self.variables = {"tc": toolchain("--cpu=armv8-a")}
+        self.replace("src/blur.cc", "defined(__AVX2__)", "defined(__ARM_FEATURE_SVE)")
+        self.configure("-DMARCHKIT_EMULATE=ON")
+        self.build()
+        self.says("$tc/bin/emulate --cpu=neoverse-v1 'a build/demo'", "with SSE2")
+        self.replace("src/CMakeLists.txt", "CPUS haswell", "CPUS neoverse-v1 haswell")
+        self.build()
+        self.says("$tc/bin/emulate --cpu=neoverse-v1 'a build/demo'", "with AVX2")
+        self.says("ctest --test-dir 'a build' --verbose", "with SSE2")
+
     def test_refuses_bad_input(self):
         self.replace("src/CMakeLists.txt", "CPUS haswell", "CPUS haswel")
         self.configure()

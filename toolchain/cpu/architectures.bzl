@@ -3,16 +3,13 @@
 A *part* is something that marchkit has for some architectures only:
 
   audit           the auditor decodes its instructions
-  dispatch        cc_multi_cpu_library has variants
   gpu             cc_gpu_library
-  guard           the start-up guard, and the detector of CPUs behind it
   instrumentation the run-time libraries of sanitizers and coverage
-  launcher        cc_release's `cpus`
   openmp          OpenMP's run-time library
   system_runtime  GCC 4.8.5's C++ runtime, for cxx_runtime=system and for the emulator
 """
 
-load(":aarch64/features.bzl", AARCH64_FEATURES = "FEATURES", AARCH64_MACROS = "OTHER_MACROS")
+load(":aarch64/features.bzl", AARCH64_FEATURES = "FEATURES")
 load(":x86_64/features.bzl", X86_64_FEATURES = "FEATURES")
 
 # Not part of the public interface: the repositories that marchkit generates load it.
@@ -35,7 +32,6 @@ def _architecture(name, **fields):
         features: Its features, by name.
         first_glibc: The version of glibc's oldest symbols.
         loader: The path of glibc's loader, from the root.
-        other_macros: Macros of instruction sets that Clang may use unasked, and that `features` leaves out.
         parts: What marchkit has for it, of the list above.
 
     Returns:
@@ -56,8 +52,7 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         features = X86_64_FEATURES,
         first_glibc = "2.2.5",
         loader = "lib64/ld-linux-x86-64.so.2",
-        other_macros = [],
-        parts = ["audit", "dispatch", "gpu", "guard", "instrumentation", "launcher", "openmp", "system_runtime"],
+        parts = ["audit", "gpu", "instrumentation", "openmp", "system_runtime"],
     ),
     _architecture(
         name = "aarch64",
@@ -72,7 +67,6 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         features = AARCH64_FEATURES,
         first_glibc = "2.17",
         loader = "lib/ld-linux-aarch64.so.1",
-        other_macros = AARCH64_MACROS,
         parts = [],
     ),
 ]}

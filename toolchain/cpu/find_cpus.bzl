@@ -13,20 +13,18 @@ load(":target_cpu.bzl", "table_cpu_info")
 
 visibility("//...")
 
-def _refuse(label, cpu, part, own = []):
-    suggested = [name for name, row in CPUS.items() if not part or part in row.architecture.parts] + own
+def _refuse(label, cpu, own = []):
     fail((
         "%s: %r in `cpus` names no CPU. Use any of: %s. " +
         "Or define it, with marchkit.cpu() in MODULE.bazel or marchkit_repositories(cpus) in WORKSPACE."
-    ) % (label, cpu, ", ".join(suggested)))
+    ) % (label, cpu, ", ".join(CPUS.keys() + own)))
 
-def find_cpus(label, cpus, part = None):
+def find_cpus(label, cpus):
     """Checks the `cpus` of a macro.
 
     Args:
       label: The target, for messages.
       cpus: Names, as someone typed them.
-      part: What the macro needs of a CPU's architecture. A message then offers only the CPUs that have it.
 
     Returns:
       Their names, each once. One that is not a key of CPUS stands for a CPU of the project's own.
@@ -35,7 +33,7 @@ def find_cpus(label, cpus, part = None):
         fail("%s: `cpus` must be a list of names, without select()." % label)
     for cpu in cpus:
         if not find_cpu(cpu) and own_name_problem(cpu):
-            _refuse(label, cpu, part)
+            _refuse(label, cpu)
     names = [find_cpu(cpu) or own_name(cpu) for cpu in cpus]
     return {squash(name): name for name in names}.values()
 
@@ -68,18 +66,17 @@ def known_cpu(ctx, cpu):
     """Returns the CpuInfo for a name from find_cpus, or None. The rule has the attribute `own_cpus`."""
     return table_cpu_info(cpu) if cpu in CPUS else ctx.attr.own_cpus[OwnCpusInfo].cpus.get(squash(cpu))
 
-def check_cpu(ctx, cpu, built_for, part = None):
+def check_cpu(ctx, cpu, built_for):
     """Fails unless a transition arrived at the CPU that a name stands for.
 
     Args:
       ctx: The context of a rule with CPUS_ATTRS.
       cpu: A name from find_cpus.
       built_for: The name of the CPU in the configuration that was made for it.
-      part: As for find_cpus.
     """
     wanted = known_cpu(ctx, cpu)
     if not wanted:
-        _refuse(ctx.label, cpu, part, [own.cpu for own in ctx.attr.own_cpus[OwnCpusInfo].cpus.values()])
+        _refuse(ctx.label, cpu, [own.cpu for own in ctx.attr.own_cpus[OwnCpusInfo].cpus.values()])
     if wanted.cpu != built_for:
         fail((
             "%s: what is meant for %s would be built for %s, because the platform's `flags` or its mapping " +

@@ -1,6 +1,6 @@
 """The CPU table in other languages."""
 
-load(":architectures.bzl", "ARCHITECTURES", "HOST")
+load(":architectures.bzl", "ARCHITECTURES")
 load(":features.bzl", "emitted", "identifier", "macro", "mask", "with_implied")
 load(":names.bzl", "spellings")
 load(":table.bzl", "ALIASES", "NAMES", "cpus_of")
@@ -15,7 +15,6 @@ def _header(architecture):
     cpus = cpus_of(architecture)
     implied = [mask(architecture, with_implied(architecture, [name])) for name in features]
     return [
-        "#pragma once",
         "// X(IDENTIFIER, name, word, bit, register state)",
         _list_macro("MARCHKIT_FEATURE_TABLE", [
             '%s, "%s", %s, %d, %s' % (identifier(name), name, feature.word.upper(), feature.bit, feature.state.upper())
@@ -47,32 +46,42 @@ def _header(architecture):
     ]
 
 def _probe(architecture):
-    """A source in C or C++ that records the features which its flags really enable."""
-    lines = [
-        "extern const __UINT64_TYPE__ marchkit_variant_features;",
-        "const __UINT64_TYPE__ marchkit_variant_features = 0",
-    ]
+    lines = []
     for name in architecture.features:
         lines += ["#ifdef " + macro(architecture, name), "| " + mask(architecture, [name]), "#endif"]
-    return lines + [";"]
+    return lines
 
-def _bazelrc(_architecture):
+def _for_each_architecture(lines_of):
+    return [
+        line
+        for name, architecture in ARCHITECTURES.items()
+        for line in ["#ifdef __%s__" % name] + lines_of(architecture) + ["#endif"]
+    ]
+
+def _bazelrc():
     return ["# Generated from toolchain/cpu/table.bzl. //tests/toolchain/cpu:configs_test says how to update it."] + [
         "common:%s --platforms=//toolchain/platforms:%s" % (spelling, cpu)
         for name, cpu in (NAMES | {"native": "native"}).items()
         for spelling in spellings(name)
     ]
 
-_FORMATS = {"bazelrc": _bazelrc, "header": _header, "probe": _probe}
+_FORMATS = {
+    "bazelrc": _bazelrc,
+    "header": lambda: ["#pragma once"] + _for_each_architecture(_header),
+    # A source in C or C++ that records the features which its flags really enable.
+    "probe": lambda: [
+        "extern const __UINT64_TYPE__ marchkit_variant_features;",
+        "const __UINT64_TYPE__ marchkit_variant_features = 0",
+    ] + _for_each_architecture(_probe) + [";"],
+}
 
 def _cpu_table_file_impl(ctx):
-    lines = _FORMATS[ctx.attr.format](ARCHITECTURES[ctx.attr.architecture])
+    lines = _FORMATS[ctx.attr.format]()
     ctx.actions.write(ctx.outputs.out, "\n".join(lines) + "\n")
 
 cpu_table_file = rule(
     implementation = _cpu_table_file_impl,
     attrs = {
-        "architecture": attr.string(default = HOST.name, values = ARCHITECTURES.keys()),
         "format": attr.string(mandatory = True, values = _FORMATS.keys()),
         "out": attr.output(mandatory = True),
     },

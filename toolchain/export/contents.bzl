@@ -1,7 +1,10 @@
 """What an export holds for a system, for a CPU and for a C++ runtime, as the installer's steps."""
 
 load("//toolchain/cpu:architectures.bzl", "HOST")
-load("//toolchain/cpu:features.bzl", "emitted", "macro", "mask")
+load("//toolchain/cpu:features.bzl", "emitted", "macro")
+load("//toolchain/cpu:table.bzl", "NAMES", "cpus_of")
+load("//toolchain/cpu:target_cpu.bzl", "table_cpu_info")
+load("//toolchain/multi_cpu:plan.bzl", "table_entries")
 load("//toolchain/runtime:objects.bzl", "guard_defines", "object_flags")
 load("//toolchain/runtime/cxx:system_runtime.bzl", "MADE_BY_SUBSET", "SCRIPTS", "SUBSET_RULES")
 load("//toolchain/support:plan.bzl", "plan_text")
@@ -44,10 +47,10 @@ def settings(entries):
     """Returns the step that adds to libexec/settings, which flags.bzl describes."""
     return write("new/libexec/settings", plan_text(entries))
 
-def _archive(path, compiler, sources):
+def _archive(path, compiler, architecture, sources):
     """Returns the steps that compile sources below toolchain/runtime, and pack them."""
     driver = ["new/bin/clang", "--no-default-config", "--config=new/bin/%s.cfg" % compiler, "-Qunused-arguments"]
-    flags = ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections", "-iquotekit"] + HOST.branch_protection
+    flags = ["-O2", "-DNDEBUG", "-ffunction-sections", "-fdata-sections", "-iquotekit"] + architecture.branch_protection
     objects = [source.rpartition("/")[2].rpartition(".")[0] + ".o" for source in sources]
     return (
         run(*(driver + flags + ["-c"] + ["kit/toolchain/runtime/" + source for source in sources])) +
@@ -95,7 +98,8 @@ def runtime_steps(kind):
     steps = copy("folder", CXX_RUNTIME_FOLDER, "old_runtime")
     for name, text in SCRIPTS.items():
         steps += write(folder + name, text + "\n")
-    steps += _archive(folder + "bridge.a", "clang++", ["cxx/bridge.cc", "cxx/bridge_new.cc", "cxx/bridge_streams.cc"])
+    sources = ["cxx/bridge.cc", "cxx/bridge_new.cc", "cxx/bridge_streams.cc"]
+    steps += _archive(folder + "bridge.a", "clang++", HOST, sources)
     steps += write("subset.plan", plan_text(SUBSET_RULES + [
         ("archive", "new/sysroot/@GCC@/libstdc++.a"),
         ("bin", "new/bin"),
@@ -104,6 +108,19 @@ def runtime_steps(kind):
         ("old", folder + "libstdc++.so.6"),
     ]))
     return steps + run("kit/bin/subset", "subset.plan", *[folder + name for name in MADE_BY_SUBSET])
+
+def _dispatch_steps(cpu):
+    architecture = cpu.architecture
+    known = [table_cpu_info(name) for name in cpus_of(architecture)]
+    names = [("name", "%s=%s" % (name, NAMES[name])) for name in NAMES]
+    flags = [("flag", "%s=%s" % (each.cpu, each.flags[0])) for each in known]
+    sources = ["dispatch.c", architecture.name + "/dispatch_first_call.S"]
+    return (
+        write("new/libexec/cpus", plan_text(names + flags + table_entries(cpu, known))) +
+        _archive("new/libexec/dispatch.a", "clang", architecture, sources) +
+        # Each multi-CPU library gets a copy, and a program may take several of those whole.
+        run("new/bin/llvm-objcopy", "--weaken", "new/libexec/dispatch.a")
+    )
 
 def cpu_steps(cpu):
     """Lists the steps that come last.
@@ -121,21 +138,16 @@ def cpu_steps(cpu):
         ("emulation", architecture.emulation),
         ("cpu", cpu.cpu),
         ("cpu_flag", cpu.flags),
-        ("cpu_mask", mask(architecture, cpu.features) if "dispatch" in architecture.parts else None),
+        ("branch_protection", architecture.branch_protection),
         ("feature", architecture.features.keys()),
-        ("feature_macro", macros + architecture.other_macros),
+        ("feature_macro", macros),
     ])
     for kind in ["library", "program"]:
         defines = guard_defines(cpu, is_library = kind == "library")
         if defines:
             guard = "lib/guard_for_%s.o" % kind
-            words = object_flags("@TRIPLE@", "new/sysroot", defines) + ["-iquotekit", "-o", "new/" + guard]
-            steps += run("new/bin/clang", "kit/toolchain/runtime/guard.c", *words)
+            words = object_flags(architecture, "@TRIPLE@", "new/sysroot", defines)
+            steps += run("new/bin/clang", "-iquotekit", "-o", "new/" + guard, "kit/toolchain/runtime/guard.c", *words)
             steps += settings([(kind + "_guard", "<ROOT>/" + guard)])
-    if "dispatch" in architecture.parts:
-        sources = ["dispatch.c", architecture.name + "/dispatch_first_call.S"]
-        steps += _archive("new/libexec/dispatch.a", "clang", sources)
-
-        # Each multi-CPU library gets a copy, and a program may take several of those whole.
-        steps += run("new/bin/llvm-objcopy", "--weaken", "new/libexec/dispatch.a")
+    steps += _dispatch_steps(cpu)
     return steps + copy("compiler", "bin/cc", "kit/bin/compiler") + copy("compiler", "bin/c++", "kit/bin/compiler")

@@ -10,7 +10,7 @@ a plan (see toolchain/support/plan.h) in whose values <ROOT> is the export's fol
   KIND_guard                the guard's object file, if the CPU has one
   architecture, emulation   the architecture's names for people and for the linker
   cpu, cpu_flag             the CPU's name, and a flag that selects it
-  cpu_mask                  its features, if its architecture has dispatch
+  branch_protection         the architecture's flags for that
   cxx_runtime               static, shared or system
   feature                   a name that follows -m
   feature_macro             the macro of an instruction set that Clang may use unasked

@@ -3,13 +3,13 @@
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load("//toolchain/cpu:architectures.bzl", "offered_for")
-load("//toolchain/cpu:features.bzl", "mask", "within")
+load("//toolchain/cpu:architectures.bzl", "by_architecture")
+load("//toolchain/cpu:features.bzl", "within")
 load("//toolchain/cpu:find_cpus.bzl", "CPUS_ATTRS", "architecture_of", "check_cpu", "cpus_attributes", "find_cpus")
-load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/cpu:transition.bzl", "transition_to")
 load("//toolchain/support:plan.bzl", "write_plan")
+load(":plan.bzl", "table_entries")
 
 visibility(["//", "//core/..."])
 
@@ -45,9 +45,6 @@ _variant = rule(
 
 _each_cpu = transition_to(lambda attr: attr.cpus)
 
-def _has_dispatch(cpu):
-    return "dispatch" in cpu.architecture.parts
-
 def _probe(ctx, sources):
     """Returns the probe in the sources' language, since `copts` may suit only that."""
     is_cxx = any([source.extension not in ["c", "s", "S"] for source in sources])
@@ -79,7 +76,7 @@ def _compile(ctx, suffix, variant):
         actions = ctx.actions,
         feature_configuration = _features(ctx, variant.toolchain),
         cc_toolchain = variant.toolchain,
-        srcs = sources + ([_probe(ctx, sources)] if _has_dispatch(variant.cpu) else []),
+        srcs = sources + ([_probe(ctx, sources)] if ctx.attr.cpus else []),
         private_hdrs = [
             file
             for file in variant.srcs
@@ -113,13 +110,10 @@ def _combine(ctx, toolchain):
         headers += dep[CcInfo].compilation_context.direct_public_headers
     entries = [
         ("label", ctx.label),
-        ("floor", mask(floor.cpu.architecture, floor.cpu.features)),
         ("cpu", [variant.cpu.cpu for variant in listed]),
         ("function", ctx.attr.functions),
         ("header", headers),
-    ]
-    for cpu in [variant.cpu for variant in listed if variant.cpu.cpu not in CPUS]:
-        entries += [("own_cpu", cpu.cpu), ("needs", mask(cpu.architecture, cpu.features))]
+    ] + table_entries(floor.cpu, [variant.cpu for variant in listed])
     for cpu, files in objects.items():
         entries += [("variant", cpu), ("object", files)]
     plan = write_plan(ctx, ctx.label.name + ".variants", entries)
@@ -136,13 +130,13 @@ def _combine(ctx, toolchain):
 
 def _library_impl(ctx):
     for cpu in ctx.attr.cpus:
-        check_cpu(ctx, cpu, ctx.split_attr.variants[cpu][_VariantInfo].cpu.cpu, part = "dispatch")
+        check_cpu(ctx, cpu, ctx.split_attr.variants[cpu][_VariantInfo].cpu.cpu)
     toolchain = find_cc_toolchain(ctx)
     features = _features(ctx, toolchain)
     floor = ctx.attr.floor[_VariantInfo]
 
-    # For an architecture without dispatch it is a plain library.
-    objects = depset([_combine(ctx, toolchain)] if _has_dispatch(floor.cpu) else _compile(ctx, floor.cpu.cpu, floor))
+    # For an architecture that `cpus` does not name, it is a plain library.
+    objects = depset([_combine(ctx, toolchain)] if ctx.attr.cpus else _compile(ctx, floor.cpu.cpu, floor))
     deps = [dep[CcInfo] for dep in ctx.attr.deps]
     linking_context, outputs = cc_common.create_linking_context_from_compilation_outputs(
         name = ctx.label.name,
@@ -208,7 +202,7 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
       name: The target's name.
       srcs: Sources and private headers. A select() sees the variant's CPU.
       functions: The C names that callers use. Each goes to the chosen variant.
-      cpus: CPUs, from least to most capable.
+      cpus: CPUs, from least to most capable. A build takes those of its own architecture.
       hdrs: Public headers.
       deps: Libraries, which are built once, for the configuration's CPU.
       copts: Compiler flags. A select() sees the variant's CPU.
@@ -222,13 +216,7 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
         fail("%s: `functions` and `cpus` must each name at least one." % label)
 
     # Of a CPU that is named twice, the later place counts.
-    cpus = reversed(find_cpus(label, reversed(cpus), part = "dispatch"))
-    for cpu in cpus:
-        if "dispatch" not in architecture_of(cpu).parts:
-            fail((
-                "{0}: \"{1}\" in `cpus` is an {2} CPU, and variants are for {3} only. " +
-                "Leave it out: an {2} build gets the floor."
-            ).format(label, cpu, architecture_of(cpu).title, offered_for("dispatch")))
+    cpus = reversed(find_cpus(label, reversed(cpus)))
 
     variant = name + ".variant"
     _variant(
@@ -243,7 +231,7 @@ def cc_multi_cpu_library(name, srcs, functions, cpus, hdrs = [], deps = [], copt
         name = name,
         floor = variant,
         variants = variant,
-        cpus = cpus,
+        cpus = by_architecture(lambda row: [cpu for cpu in cpus if architecture_of(cpu).name == row.name]),
         functions = functions,
         hdrs = hdrs,
         deps = deps,

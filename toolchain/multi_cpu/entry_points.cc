@@ -31,7 +31,7 @@ bool IsKnownOutside(const std::string& function, const std::set<std::string>& pu
 
 // The hooks of sanitizers are, and whatever toolchain/runtime/dispatch.c calls.
 bool IsCalledBeforeTheChoice(const std::string& function) {
-  constexpr std::array kOfDispatch = {"getenv",      "memcpy", "memset",
+  constexpr std::array kOfDispatch = {"getauxval",   "getenv", "memcpy", "memset",
                                       "sched_yield", "strspn", "writev"};
   return function.starts_with("__") ||
          std::ranges::find(kOfDispatch, function) != kOfDispatch.end();

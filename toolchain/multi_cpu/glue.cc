@@ -6,11 +6,41 @@
 #include <numeric>
 #include <set>
 
+#include "toolchain/multi_cpu/aarch64/stubs.h"
 #include "toolchain/multi_cpu/x86_64/stubs.h"
-#include "toolchain/support/feature_names.h"
 
 namespace marchkit::multi_cpu {
 namespace {
+
+constexpr Stubs kStubs[] = {kX8664Stubs, kAarch64Stubs};
+
+// {0} is its name, and {1} its body.
+constexpr char kFunction[] = R"(
+  .type "{0}", @function
+"{0}":
+  .cfi_startproc{1}  .cfi_endproc
+  .size "{0}", . - "{0}"
+)";
+
+// The choice is also made when the library is loaded, where the sources' initialisers would have
+// run. {0} is init or fini.
+constexpr char kLifetime[] = R"(
+  .pushsection .{0}_array, "aw", @{0}_array
+  .balign 8
+  .quad marchkit_variants_{0}
+  .popsection
+)";
+
+// The stack need not be executable. The linker keeps the marks of branch protection if the
+// variants have them too.
+constexpr char kMarks[] = R"(
+  .section .note.GNU-stack, "", @progbits
+  .section .note.gnu.property, "a", @note
+  .balign 8
+  .long 4, 16, 5
+  .asciz "GNU"
+  .long {0}, 4, 3, 0
+)";
 
 // docs/audit.md has the format. {0} is the variant's suffix.
 constexpr char kNote[] = R"(
@@ -60,15 +90,23 @@ std::string RetainedTables(const std::vector<Variant>& variants) {
   return std::accumulate(lines.begin(), lines.end(), std::string());
 }
 
-std::string EntryPointCode(const EntryPoint& entry, size_t number) {
+std::string Filled(std::string_view stub, const auto& value) {
+  return std::vformat(stub, std::make_format_args(value));
+}
+
+std::string EntryPointCode(const Stubs& stubs, const EntryPoint& entry, size_t number) {
   const char* binding = entry.weak ? ".weak" : ".globl";
   // Two libraries may each have a helper of one name, and the linker keeps one group of a name.
   const std::string section =
       entry.listed || entry.weak
           ? ".text"
           : std::format(R"(".text.{0}", "axG", @progbits, "{0}", comdat)", entry.name);
-  return std::format(kEntryPoint, entry.name, number, binding, entry.hidden ? ".hidden" : binding,
-                     section);
+  return std::format(".pushsection {1}\n.balign 16\n{2} \"{0}\"\n{3} \"{0}\"\n", entry.name,
+                     section, binding, entry.hidden ? ".hidden" : binding) +
+         Filled(stubs.attributes, entry.name) +
+         std::format(kFunction, entry.name, Filled(stubs.entry_point, number)) + ".popsection\n" +
+         std::format(kFunction, std::format("marchkit_first_call_{}", number),
+                     Filled(stubs.first_call, number));
 }
 
 }  // namespace
@@ -79,9 +117,9 @@ std::string Suffixed(const std::string& name, const Variant& variant) {
   return name + "." + suffix;
 }
 
-marchkit_features FeaturesOf(const Variant& variant) {
+Features FeaturesOf(const Variant& variant) {
   const ObjectFile& object = variant.object;
-  marchkit_features features = 0;
+  Features features = 0;
   std::memcpy(&features, object.ContentOf(object.symbols().at("marchkit_variant_features")).data(),
               sizeof features);
   return features;
@@ -95,14 +133,21 @@ bool NeedsAlignedMalloc(const std::vector<Variant>& variants, const Variant& var
          });
 }
 
-std::string Assembly(const std::vector<Variant>& variants,
+std::string Assembly(const Table& table, const std::vector<Variant>& variants,
                      const std::vector<EntryPoint>& entry_points) {
+  const Stubs& stubs = *std::ranges::find(kStubs, table.architecture, &Stubs::architecture);
   std::string text = ".text\n";
-  for (size_t i = 0; i < entry_points.size(); ++i) text += EntryPointCode(entry_points[i], i);
+  for (size_t i = 0; i < entry_points.size(); ++i)
+    text += EntryPointCode(stubs, entry_points[i], i);
   if (std::ranges::any_of(
           variants, [&](const Variant& variant) { return NeedsAlignedMalloc(variants, variant); }))
-    text += std::format(kAlignedMallocCode, kAlignedMalloc);
-  text += std::format(kLifetime, "init") + std::format(kLifetime, "fini");
+    text += std::format(".globl {}", kAlignedMalloc) +
+            std::format(kFunction, kAlignedMalloc, stubs.aligned_malloc);
+  for (const std::string time : {"init", "fini"}) {
+    text += std::format(kFunction, "marchkit_variants_" + time,
+                        Filled(stubs.with_table, "marchkit_dispatch_" + time)) +
+            std::format(kLifetime, time);
+  }
 
   // marchkit_dispatch_table, and its marchkit_variant structs.
   text += std::format(".data\n.balign 8\n.Ltable: .quad 0, 0, 0, 0, {}, {}, .Lvariants\n.Lslots:\n",
@@ -123,9 +168,9 @@ std::string Assembly(const std::vector<Variant>& variants,
 
   for (size_t i = 1; i < variants.size(); ++i) {
     text += std::format(kNote, Suffixed("", variants[i]), variants[i].cpu,
-                        FeatureWords(FeaturesOf(variants[i])));
+                        table.Words(FeaturesOf(variants[i])));
   }
-  return text + RetainedTables(variants) + kMarks;
+  return text + RetainedTables(variants) + std::format(kMarks, stubs.protection);
 }
 
 std::string LinkerScript(const std::vector<Variant>& variants) {

@@ -7,8 +7,8 @@
 #include <vector>
 
 #include "toolchain/multi_cpu/entry_points.h"
+#include "toolchain/multi_cpu/request.h"
 #include "toolchain/multi_cpu/sharing.h"
-#include "toolchain/runtime/cpu_detect.h"
 
 namespace marchkit::multi_cpu {
 
@@ -17,14 +17,14 @@ namespace marchkit::multi_cpu {
 std::string Suffixed(const std::string& name, const Variant& variant);
 
 // The features that the variant's flags enable.
-marchkit_features FeaturesOf(const Variant& variant);
+Features FeaturesOf(const Variant& variant);
 
 // Whether the variant's calls of malloc must go to kAlignedMalloc. eigen_abi.h has the reason.
 bool NeedsAlignedMalloc(const std::vector<Variant>& variants, const Variant& variant);
 inline constexpr char kAlignedMalloc[] = "marchkit_aligned_malloc";
 
 // The entry points, their table for toolchain/runtime/dispatch.c, and the auditor's notes.
-std::string Assembly(const std::vector<Variant>& variants,
+std::string Assembly(const Table& table, const std::vector<Variant>& variants,
                      const std::vector<EntryPoint>& entry_points);
 
 // Gathers each variant's code in one range, and takes its initialisers away from

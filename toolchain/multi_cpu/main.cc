@@ -4,12 +4,12 @@
 // are the entry points and the data that stays single. The plan has these keys:
 //
 //   label      the library's name, for messages
-//   floor      the features of the build's own CPU, as a mask in hexadecimal
-//   cpu        each of `cpus`, in their order
-//   function   each of `functions`
-//   header     a header that other code can include too
-//   own_cpu    one of `cpus` that is not in the table. `needs` follows, with its mask.
-//   variant    a CPU, the floor's first. Its `object` lines follow, one of which is the probe's.
+//   architecture, feature   its name, and each of its features in the order of a mask's bits
+//   emitted, floor          masks in hexadecimal: what the compiler uses unasked, and the build's
+//   CPU cpu        each of `cpus`, in their order function   each of `functions` header     a
+//   header that other code can include too known_cpu  at least each of those. `needs` follows, with
+//   its mask. variant    a CPU, the floor's first. Its `object` lines follow, one of which is the
+//   probe's.
 //
 // A CPU whose features the floor has need not have a variant.
 
@@ -23,7 +23,6 @@
 #include "toolchain/multi_cpu/public_words.h"
 #include "toolchain/multi_cpu/request.h"
 #include "toolchain/multi_cpu/sharing.h"
-#include "toolchain/support/feature_names.h"
 #include "toolchain/support/files.h"
 #include "toolchain/support/plan.h"
 #include "toolchain/support/workshop.h"
@@ -66,18 +65,14 @@ std::string DetachWeakCalls(const support::Workshop& workshop, const Variant& va
 
 int Combine(const support::Workshop& workshop, const Plan& plan, const std::string& output) {
   const std::vector<std::string> cpus = plan.All("cpu"), functions = plan.All("function");
-  OwnCpus own;
-  for (const Plan& cpu : plan.Groups("own_cpu")) {
-    own[cpu.One("own_cpu")] = std::stoull(cpu.One("needs"), nullptr, 16);
-  }
-  plan.Report(OrderWarnings(cpus, own));
+  const Table table = Table::Read(plan);
+  plan.Report(OrderWarnings(cpus, table));
   if (plan.Report(NameProblems(functions))) return 1;
 
-  const marchkit_features floor = std::stoull(plan.One("floor"), nullptr, 16);
   std::vector<Variant> variants;
   for (const Plan& variant : plan.Groups("variant")) {
     const std::string cpu = variant.One("variant");
-    if (variants.empty() || IsWorthKeeping(cpu, cpus, floor, own)) {
+    if (variants.empty() || IsWorthKeeping(cpu, cpus, table)) {
       variants.push_back(Gather(workshop, cpu, variant.All("object")));
     }
   }
@@ -85,9 +80,9 @@ int Combine(const support::Workshop& workshop, const Plan& plan, const std::stri
   const Sharing sharing = DecideSharing(variants, public_words);
   const EntryPoints entry_points = FindEntryPoints(variants, functions, public_words);
   std::vector<std::string> problems = entry_points.problems;
-  if (const marchkit_features extra = FeaturesOf(variants[0]) & ~floor) {
+  if (const Features extra = FeaturesOf(variants[0]) & ~table.floor) {
     problems.push_back(
-        "`copts` turn on " + FeatureWords(extra) + " for " + variants[0].cpu +
+        "`copts` turn on " + table.Words(extra) + " for " + variants[0].cpu +
         ", the build's own CPU, which nothing would check. Put them in a select() on the CPU.");
   }
   problems.insert(problems.end(), sharing.problems.begin(), sharing.problems.end());
@@ -116,8 +111,9 @@ int Combine(const support::Workshop& workshop, const Plan& plan, const std::stri
                   workshop.Path(variant.cpu + ".o"), link.back()});
   }
   link.push_back(workshop.Path("glue.o"));
-  workshop.Run({"clang", "--no-default-config", "-c",
-                workshop.Write("glue.s", Assembly(variants, entry_points.all)), "-o", link.back()});
+  workshop.Run({"clang", "--no-default-config", "--target=" + table.architecture + "-linux-gnu",
+                "-c", workshop.Write("glue.s", Assembly(table, variants, entry_points.all)), "-o",
+                link.back()});
   workshop.Run(link);
   workshop.Run({"llvm-objcopy", "--localize-symbols=" + workshop.Write("locals", locals),
                 workshop.Path("all.o"), output});

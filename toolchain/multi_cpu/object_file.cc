@@ -18,6 +18,8 @@ ObjectFile::ObjectFile(const std::string& bytes) {
   }
   for (const marchkit::Symbol& symbol : file->symbols) {
     if (symbol.home == 0 || symbol.name.empty()) continue;
+    // On Arm, $x and $d only mark where code and data begin.
+    if (symbol.type == STT_NOTYPE && symbol.name.starts_with('$')) continue;
     // Local symbols come first, so a global one of the same name replaces them.
     const std::string name(symbol.name);
     symbols_[name] = {.name = name,

@@ -9,7 +9,7 @@
 
 typedef struct {
   char name[16];
-  char vendor[6];  // "intel", "amd", or empty for a level.
+  char vendor[6];  // "intel", "amd", "arm", or empty for a level.
   uint16_t rank;   // Even, and higher for a more capable CPU.
   marchkit_features features;
 } marchkit_cpu_model;

@@ -20,12 +20,16 @@ static inline int marchkit_awaits_a_thread(long thread_id) {
   __builtin_memcpy(end, "/syscall", sizeof "/syscall");
   for (long rest = thread_id; rest > 0; rest /= 10) *--end = (char)('0' + rest % 10);
 
-  const long file = marchkit_system_call(SYS_open, (long)path, O_RDONLY | O_CLOEXEC, 0);
+  const long file = marchkit_system_call(SYS_openat, AT_FDCWD, (long)path, O_RDONLY | O_CLOEXEC);
   if (file < 0) return 0;
   char call[4] = {0};
   marchkit_system_call(SYS_read, file, (long)call, sizeof call);
   marchkit_system_call(SYS_close, file, 0, 0);
-  return call[0] == '2' && call[1] == '0' && call[2] == '2' && call[3] == ' ';  // SYS_futex
+  long number = 0;
+  for (size_t i = 0; i < sizeof call && call[i] >= '0' && call[i] <= '9'; ++i) {
+    number = 10 * number + call[i] - '0';
+  }
+  return number == SYS_futex;
 }
 
 // Returns once *ready is set, or the thread has awaited another for longer than a

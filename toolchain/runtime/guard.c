@@ -1,7 +1,7 @@
 // The start-up guard: explains why a build cannot run on this CPU, before any of
 // its code can die of an illegal instruction.
 //
-// This file alone is compiled for plain x86-64. objects.bzl defines:
+// This file alone is compiled for the architecture's baseline. objects.bzl defines:
 //   MARCHKIT_GUARD_CPU       the name of the CPU that the rest is built for
 //   MARCHKIT_GUARD_FEATURES  its required features, and _NAMES, the same in words
 //   MARCHKIT_GUARD_LIBRARY   1 for a shared library, 0 for a program

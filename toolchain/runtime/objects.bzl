@@ -8,10 +8,11 @@ load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
 visibility("//toolchain/...")
 
-def object_flags(triple, sysroot, defines):
+def object_flags(architecture, triple, sysroot, defines):
     """Returns the flags that compile for the architecture's baseline, which is Clang's default."""
     macros = ["-DMARCHKIT_" + define for define in defines]
-    return driver_flags(triple) + macros + ["--sysroot=" + sysroot, "-Os", "-fPIC", "-fno-builtin", "-c"]
+    flags = ["--sysroot=" + sysroot, "-Os", "-fPIC", "-fno-builtin", "-c"]
+    return driver_flags(triple) + architecture.branch_protection + macros + flags
 
 def guard_defines(cpu, is_library):
     """Describes a guard to guard.c.
@@ -21,9 +22,9 @@ def guard_defines(cpu, is_library):
       is_library: Whether the guard is for shared libraries rather than programs.
 
     Returns:
-      The `defines`, or none if the CPU needs or has no guard.
+      The `defines`, or none if the CPU needs no guard.
     """
-    if not cpu.features or "guard" not in cpu.architecture.parts:
+    if not cpu.features:
         return []
     name = " ".join(cpu.flags).replace("\\", "").replace('"', "") if cpu.cpu == "custom" else cpu.cpu
     return [
@@ -36,10 +37,11 @@ def guard_defines(cpu, is_library):
 def _compile(ctx, defines, mnemonic):
     out = ctx.actions.declare_file(ctx.label.name + ".o")
     sysroot = ctx.attr._sysroot[SysrootInfo]
+    system = sysroot.system
     root = ctx.label.workspace_root or "."
     ctx.actions.run(
         executable = ctx.file._clang,
-        arguments = object_flags(sysroot.system.triple, sysroot.root, defines) + WARNINGS + [
+        arguments = object_flags(system.architecture, system.triple, sysroot.root, defines) + WARNINGS + [
             "-iquote" + root,
             "-iquote%s/%s" % (ctx.bin_dir.path, root),
             ctx.file.src.path,
@@ -65,7 +67,7 @@ def _guard_object_impl(ctx):
     return _compile(ctx, defines, "CpuGuard") if defines else []
 
 guard_object = rule(
-    doc = "The guard's object file, or nothing at the baseline and for an architecture without a guard.",
+    doc = "The guard's object file, or nothing at the baseline.",
     implementation = _guard_object_impl,
     attrs = _ATTRS | {
         "library": attr.bool(doc = "Whether it is for shared libraries rather than programs."),

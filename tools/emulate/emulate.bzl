@@ -2,7 +2,7 @@
 
 load("//toolchain/cpu:architectures.bzl", "HOST")
 load("//toolchain/cpu:features.bzl", "mask")
-load("//toolchain/cpu:table.bzl", "CPUS")
+load("//toolchain/cpu:table.bzl", "CPUS", "cpus_of")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/settings:settings.bzl", "is_tool")
 load("//toolchain/support:plan.bzl", "write_plan")
@@ -19,8 +19,9 @@ def _features_entry(cpu):
 
 def cpu_entries(cpu):
     """Returns what the runner's plan says of a CpuInfo."""
-    model = None if cpu.architecture.name == HOST.name else CPUS[cpu.cpu].qemu
-    return [("cpu", cpu.cpu), ("model", model), _features_entry(cpu)]
+    foreign = {} if cpu.architecture.name == HOST.name else cpus_of(cpu.architecture)
+    models = ["%s=%s" % (name, row.qemu) for name, row in foreign.items()]
+    return [("cpu", cpu.cpu), ("model", models), _features_entry(cpu)]
 
 def system_entries(system):
     """Returns what it says of a system's row, whose glibc may need features of its own."""

@@ -8,7 +8,8 @@
 //   loader, library_folder   their paths in that root
 //   cpu                      the name of the CPU to emulate unless an option names another
 //   features                 masks of what it has, if it is of the host's architecture
-//   model                    otherwise, QEMU's name for it
+//   model                    otherwise, NAME=MODEL for each CPU of its architecture, in QEMU's
+//   words
 //
 // Two options are private. --qemu=FOLDER is where `qemu` and `qemu_lacks` are instead.
 // --host-libraries emulates only the CPU, for a program that was built for this system.
@@ -64,6 +65,16 @@ const marchkit_cpu_model& FindCpu(const char* text) {
   Fail(message);
 }
 
+std::string FindModel(const Plan& plan, const char* text) {
+  std::string message = "--cpu names no CPU of this build's architecture. Use one of:";
+  for (const std::string& line : plan.All("model")) {
+    const std::string name = line.substr(0, line.find('='));
+    if (marchkit_same_name(name.c_str(), text)) return line.substr(name.size() + 1);
+    message += " " + name;
+  }
+  Fail(message);
+}
+
 // Returns the list in an environment variable with `first` ahead of it.
 std::string Before(const char* variable, const std::string& first) {
   const char* const callers = std::getenv(variable);
@@ -104,13 +115,14 @@ int main(int argc, char** argv) {
   std::string qemu_folder = folder;
   bool has_root = true;
   std::optional<std::string> qemu_cpu;
-  if (is_foreign) qemu_cpu = plan.One("model");
+  if (is_foreign) qemu_cpu = FindModel(plan, name.c_str());
 
   char** program = argv + 3;
   for (; *program != nullptr && **program == '-'; ++program) {
     const std::string_view option = *program;
-    if (option.starts_with("--cpu=")) {
-      if (is_foreign) Fail("--cpu chooses among x86-64 CPUs. For Arm, use the CPU's --config.");
+    if (option.starts_with("--cpu=") && is_foreign) {
+      qemu_cpu = FindModel(plan, std::strchr(*program, '=') + 1);
+    } else if (option.starts_with("--cpu=")) {
       const marchkit_cpu_model& model = FindCpu(std::strchr(*program, '=') + 1);
       name = model.name;
       features = model.features;

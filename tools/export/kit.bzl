@@ -71,6 +71,7 @@ def _table(ctx):
         "cpus": {
             name: {
                 "architecture": cpu.architecture.name,
+                "baseline": cpu.architecture.baseline,
                 "emulated": cpu.emulated,
                 "features": cpu.features,
                 "parts": cpu.architecture.parts,

@@ -1,6 +1,6 @@
 """An audited, reproducible archive of programs, libraries and headers."""
 
-load("//toolchain/cpu:architectures.bzl", "offered_for")
+load("//toolchain/cpu:architectures.bzl", "by_architecture")
 load("//toolchain/cpu:features.bzl", "mask", "rank")
 load("//toolchain/cpu:find_cpus.bzl", "CPUS_ATTRS", "architecture_of", "check_cpu", "cpus_attributes", "find_cpus")
 load("//toolchain/cpu:table.bzl", "CPUS")
@@ -27,14 +27,14 @@ def _files(ctx, attribute, targets):
 
 def _check(ctx, architecture):
     for cpu in ctx.attr.cpus:
-        check_cpu(ctx, cpu, ctx.split_attr._facts[cpu][BuildFactsInfo].cpu.cpu, part = "launcher")
+        check_cpu(ctx, cpu, ctx.split_attr._facts[cpu][BuildFactsInfo].cpu.cpu)
     if ctx.attr.cpus and not ctx.attr.binaries:
         fail("%s: `cpus` applies to `binaries`, and there are none. " % ctx.label +
              "For a library, use cc_multi_cpu_library.")
     if ctx.attr.cpus and architecture_of(ctx.attr.cpus[0]).name != architecture.name:
         fail((
             "{0}: `cpus` would make this release for {1}, and the build is for {2}. " +
-            "Give {2} a release without `cpus`."
+            "Add a CPU of that architecture, or give it a release without `cpus`."
         ).format(ctx.label, architecture_of(ctx.attr.cpus[0]).title, architecture.title))
     if not (ctx.attr.binaries or ctx.attr.libraries or ctx.attr.hdrs or ctx.attr.files):
         fail("%s holds nothing. Give it `binaries`, `libraries`, `hdrs` or `files`." % ctx.label)
@@ -177,16 +177,17 @@ def cc_release(name, binaries = [], libraries = [], hdrs = [], cpus = [], abi = 
     """
     label = native.package_relative_label(name)
     cpus = find_cpus(label, cpus)
-    for cpu in cpus:
-        if "launcher" not in architecture_of(cpu).parts:
-            fail("%s: the launcher is for %s only. " % (label, offered_for("launcher")) +
-                 "For %s leave out `cpus`, and build with that CPU's platform." % cpu)
+
+    def own(architecture):
+        # Without any, the rule explains.
+        return [cpu for cpu in cpus if architecture_of(cpu).name == architecture.name] or cpus
+
     _cc_release(
         name = name,
         abi = abi,
         allow = allow,
         binaries = binaries,
-        cpus = cpus,
+        cpus = by_architecture(own),
         gpus = gpus,
         hdrs = hdrs,
         launcher = Label("//toolchain/runtime/launcher") if cpus else None,

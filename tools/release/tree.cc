@@ -36,7 +36,8 @@ void ReadElf(Bytes bytes, Entry& entry) {
   entry.was_patched = names != nullptr && code != nullptr && names->address > code->address;
   if (const std::optional<CodeNote> guard = ParseNotes(*file).guard) {
     entry.guard = guard->cpu;
-    if (marchkit_cpu_find(entry.guard.c_str()) == nullptr) {
+    if (facts->linking.platform == &audit::kX8664 &&
+        marchkit_cpu_find(entry.guard.c_str()) == nullptr) {
       entry.guard = "x86-64+" + Join(Fields(guard->features), "+");
     }
   }

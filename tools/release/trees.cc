@@ -30,7 +30,7 @@ void FindCpu(const Tree& tree, Build& build) {
   for (const auto& [path, entry] : tree.entries()) {
     if (entry.kind != kind || entry.is_bundled) continue;
     if (entry.linking.platform == &audit::kAarch64) {
-      build.cpu = "armv8-a";
+      build.cpu = entry.guard.empty() ? "armv8-a" : entry.guard;
       build.audit_cpu = "";
       return;
     }

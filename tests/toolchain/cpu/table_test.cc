@@ -66,8 +66,12 @@ TEST(Table, ImpliesOnlyWhatClangDoes) {
 
 TEST(Table, HasClangsFeaturesForEachArmCpu) {
   const std::map<std::string, std::string> macros = {
-      {"crc32", "CRC32"}, {"lse", "ATOMICS"}, {"dotprod", "DOTPROD"},
-      {"sve", "SVE"},     {"bf16", "BF16"},   {"i8mm", "MATMUL_INT8"}};
+      {"crc32", "CRC32"}, {"lse", "ATOMICS"},  {"dotprod", "DOTPROD"},
+      {"sve", "SVE"},     {"bf16", "BF16"},    {"i8mm", "MATMUL_INT8"},
+      {"rdm", "QRDMX"},   {"rcpc", "RCPC"},    {"fp16", "FP16_VECTOR_ARITHMETIC"},
+      {"jscvt", "JCVT"},  {"fcma", "COMPLEX"}, {"fp16fml", "FP16_FML"},
+      {"sha3", "SHA3"},   {"frint", "FRINT"},  {"sve2", "SVE2"},
+      {"mops", "MOPS"},   {"cssc", "CSSC"}};
   for (const std::string& row : Split(Variable("ARM_CPUS"))) {
     const std::vector<std::string> cpu = Split(row, ",");
     const std::set<std::string> actual = Macros("-mcpu=" + cpu[0], "aarch64");

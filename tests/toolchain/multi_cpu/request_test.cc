@@ -13,7 +13,14 @@ using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 
-marchkit_features Floor(const char* cpu) { return marchkit_cpu_find(cpu)->features; }
+Table Floor(const char* cpu) {
+  Table table;
+  table.emitted = MARCHKIT_EMITTED_FEATURES;
+  table.floor = marchkit_cpu_find(cpu)->features;
+  for (const marchkit_cpu_model& model : marchkit_cpu_models)
+    table.needs[model.name] = model.features;
+  return table;
+}
 
 TEST(Request, KeepsOnlyVariantsThatCanWin) {
   EXPECT_TRUE(IsWorthKeeping("nehalem", {"nehalem", "haswell"}, Floor("x86-64")));
@@ -24,8 +31,8 @@ TEST(Request, KeepsOnlyVariantsThatCanWin) {
 }
 
 TEST(Request, WarnsOfTheWrongOrder) {
-  EXPECT_THAT(OrderWarnings({"nehalem", "haswell", "bdver1"}), IsEmpty());
-  EXPECT_THAT(OrderWarnings({"haswell", "nehalem"}),
+  EXPECT_THAT(OrderWarnings({"nehalem", "haswell", "bdver1"}, Floor("x86-64")), IsEmpty());
+  EXPECT_THAT(OrderWarnings({"haswell", "nehalem"}, Floor("x86-64")),
               ElementsAre(HasSubstr("haswell in `cpus` is never chosen, because nehalem comes")));
 }
 

@@ -1,4 +1,8 @@
-"""The features of 64-bit Arm that select() can tell apart. Nothing checks them at run time."""
+"""The features of 64-bit Arm that builds require and that dispatch can tell apart.
+
+Memory tagging, random numbers and the older cryptographic instructions are not among them. Clang turns some on for a
+CPU, but never emits them unasked, and machines of that name lack or hide them.
+"""
 
 load("//toolchain/cpu:features.bzl", "feature")
 
@@ -11,11 +15,19 @@ def _feature(word, bit, macro, **kwargs):
 FEATURES = {
     "crc32": _feature("hwcap", 7, "CRC32", emitted = False),
     "lse": _feature("hwcap", 8, "ATOMICS"),
+    "rdm": _feature("hwcap", 12, "QRDMX"),
+    "rcpc": _feature("hwcap", 15, "RCPC"),
+    "fp16": _feature("hwcap", 10, "FP16_VECTOR_ARITHMETIC"),
     "dotprod": _feature("hwcap", 20, "DOTPROD"),
-    "sve": _feature("hwcap", 22, "SVE"),
+    "jscvt": _feature("hwcap", 13, "JCVT", emitted = False),
+    "fcma": _feature("hwcap", 14, "COMPLEX"),
+    "fp16fml": _feature("hwcap", 23, "FP16_FML", implies = ["fp16"]),
+    "sha3": _feature("hwcap", 17, "SHA3"),
+    "sve": _feature("hwcap", 22, "SVE", implies = ["fp16"]),
     "bf16": _feature("hwcap2", 14, "BF16"),
     "i8mm": _feature("hwcap2", 13, "MATMUL_INT8"),
+    "frint": _feature("hwcap2", 8, "FRINT"),
+    "sve2": _feature("hwcap2", 1, "SVE2", implies = ["sve"]),
+    "mops": _feature("hwcap2", 43, "MOPS"),
+    "cssc": _feature("hwcap2", 34, "CSSC"),
 }
-
-# The macros of further instruction sets that Clang may use unasked. The export watches them too.
-OTHER_MACROS = ["__ARM_FEATURE_" + name for name in "COMPLEX FP16_SCALAR_ARITHMETIC MOPS QRDMX RCPC SVE2".split(" ")]

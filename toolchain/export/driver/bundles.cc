@@ -4,7 +4,7 @@
 #include <string>
 
 #include "toolchain/export/driver/options.h"
-#include "toolchain/runtime/cpu_models.h"
+#include "toolchain/multi_cpu/request.h"
 #include "toolchain/support/files.h"
 #include "toolchain/support/plan.h"
 #include "toolchain/support/process.h"
@@ -53,26 +53,29 @@ Compilation Read(const Words& command) {
 }
 
 // As toolchain/multi_cpu/cc_multi_cpu_library.bzl's, which has the reasons.
-Words VariantFlags(const Folder& folder, const std::string& cpu, marchkit_features floor) {
+Words VariantFlags(const Folder& folder, const Plan& table, const std::string& cpu) {
   Words flags = {"-fPIC", "-fno-lto", "-gno-split-dwarf", "-ffunction-sections", "-fdata-sections"};
   if (cpu == folder.Cpu()) return flags;
-  const int bytes = floor & MARCHKIT_FEATURE(AVX512F) ? 64
-                    : floor & MARCHKIT_FEATURE(AVX)   ? 32
-                                                      : 16;
-  Append(flags, {"-march=" + cpu, Cat("-DMARCHKIT_FLOOR_VECTOR_BYTES=", bytes), "-include",
+  const auto known = multi_cpu::Table::Read(table);
+  const std::string floor = known.Words(known.floor);
+  const int bytes = HasField(floor, "avx512f") ? 64 : HasField(floor, "avx") ? 32 : 16;
+  for (const std::string& line : table.All("flag")) {
+    if (line.starts_with(cpu + "=")) flags.push_back(line.substr(cpu.size() + 1));
+  }
+  Append(flags, {Cat("-DMARCHKIT_FLOOR_VECTOR_BYTES=", bytes), "-include",
                  folder.Path("libexec/eigen_abi.h")});
   return flags;
 }
 
 // The probe has a mask for each feature that is on. It takes the source's suffix, since the flags
 // may suit only that language.
-marchkit_features FeaturesOf(const Folder& folder, const Workshop& scratch, Words command,
-                             const fs::path& source) {
+multi_cpu::Features FeaturesOf(const Folder& folder, const Workshop& scratch, Words command,
+                               const fs::path& source) {
   const std::string probe = support::ReadFile(folder.Path("libexec/marchkit_features.c"));
   Append(command, {"-E", "-P", "-w", "-Qunused-arguments",
                    scratch.Write("probe" + source.extension().string(), probe)});
   const std::string text = support::Output(command);
-  marchkit_features features = 0;
+  multi_cpu::Features features = 0;
   for (size_t at = text.rfind("marchkit_variant_features");
        (at = text.find("0x", at)) != text.npos;) {
     features |= std::stoull(text.substr(at++), nullptr, 16);
@@ -96,23 +99,24 @@ std::string MergedDependencies(const Words& files) {
 
 }  // namespace
 
-int CompileBundle(const Folder& folder, const Words& cpus, const Words& command) {
-  if (folder.Setting("cpu_mask").empty()) Become(command);
-  const marchkit_features floor = std::stoull(folder.Setting("cpu_mask")[0], nullptr, 16);
+int CompileBundle(const Folder& folder, const Plan& table, const Words& cpus,
+                  const Words& command) {
+  const auto known = multi_cpu::Table::Read(table);
   const Compilation parts = Read(command);
   const Workshop scratch(folder.Path("bin"), parts.object + ".parts");
 
   std::string plan;
   Words variants = {folder.Cpu()};
   for (const std::string& cpu : cpus) {
+    if (!known.needs.contains(cpu)) continue;
     plan += Plan::Line("cpu", cpu);
-    if (marchkit_cpu_find(cpu.c_str())->features & ~floor) variants.push_back(cpu);
+    if (known.needs.at(cpu) & ~known.floor) variants.push_back(cpu);
   }
   Words archive = {"llvm-ar", "rcSD", scratch.Path("bundle"), scratch.Path("plan")};
   Words dependencies;
   for (const std::string& cpu : variants) {
     Words compiler = parts.command;
-    Append(compiler, VariantFlags(folder, cpu, floor));
+    Append(compiler, VariantFlags(folder, table, cpu));
     Words compile = compiler;
     archive.push_back(scratch.Path(cpu + ".o"));
     Append(compile, parts.dependency_flags);

@@ -3,7 +3,7 @@
 // That *bundle* is kBundleMark and then an archive. That has a plan with these keys, and then
 // NAME.o for each variant:
 //
-//   cpu        each CPU that was asked for
+//   cpu        each CPU of the export's architecture that was asked for
 //   variant    a CPU that has an object, the floor first. `features` follows, with the mask of
 //              what its flags turned on.
 
@@ -12,15 +12,20 @@
 
 #include "toolchain/export/driver/command.h"
 #include "toolchain/export/driver/folder.h"
+#include "toolchain/support/plan.h"
 
 namespace marchkit::driver {
 
 // A linker takes it for a script, and fails with these words.
 inline constexpr char kBundleMark[] = "only_multi_cpu_join_can_read_this_object\n";
 
-// `command` would compile the source for the floor. Returns the exit status. For an architecture
-// without dispatch, this just runs it.
-int CompileBundle(const Folder& folder, const Words& cpus, const Words& command);
+// The export's part of the engine's plan. It also has `name` lines of TYPED=CPU for every
+// architecture, and `flag` lines of CPU=FLAG for its own.
+inline constexpr char kCpuTable[] = "libexec/cpus";
+
+// `command` would compile the source for the floor. Returns the exit status.
+int CompileBundle(const Folder& folder, const support::Plan& table, const Words& cpus,
+                  const Words& command);
 
 }  // namespace marchkit::driver
 

@@ -74,24 +74,27 @@ class Sorter {
 };
 
 // Returns the object from which the engine reads a variant's gate.
-std::string Probe(const Workshop& scratch, const Variant& variant) {
+std::string Probe(const Folder& folder, const Workshop& scratch, const Variant& variant) {
   std::string object = scratch.Path(variant.cpu + "-probe.o");
-  scratch.Run({"clang", "--no-default-config", "-fcf-protection", "-fdata-sections", "-c", "-o",
-               object,
-               scratch.Write("probe.c", "const unsigned long long marchkit_variant_features = " +
-                                            Hex(variant.features) + ";\n")});
+  const std::string source =
+      "const unsigned long long marchkit_variant_features = " + Hex(variant.features) + ";\n";
+  Words command = folder.Clang("clang.cfg");
+  Append(command, folder.Setting("branch_protection"));
+  Append(command, {"-fdata-sections", "-c", "-o", object, scratch.Write("probe.c", source)});
+  support::Output(command);
   return object;
 }
 
 std::string PlanOf(const Folder& folder, const Workshop& scratch, const Library& library,
                    const Sorter& sorted) {
   std::string plan = Plan::Line("label", Printable(fs::path(library.archive).filename().string())) +
-                     Plan::Line("floor", folder.Setting("cpu_mask")[0]);
+                     support::ReadFile(folder.Path(kCpuTable));
   for (const std::string& cpu : sorted.cpus) plan += Plan::Line("cpu", cpu);
   for (const std::string& name : library.functions) plan += Plan::Line("function", name);
   for (const std::string& path : library.headers) plan += Plan::Line("header", path);
   for (const Variant& variant : sorted.variants) {
-    plan += Plan::Line("variant", variant.cpu) + Plan::Line("object", Probe(scratch, variant));
+    plan +=
+        Plan::Line("variant", variant.cpu) + Plan::Line("object", Probe(folder, scratch, variant));
     for (const std::string& path : variant.objects) plan += Plan::Line("object", path);
   }
   return scratch.Write("plan", plan);
@@ -107,11 +110,15 @@ int JoinBundles(const Folder& folder, const Library& library) {
   fs::remove(library.archive);
 
   Words archive = {"llvm-ar", "qcsLD", scratch.Path("library.a")};
-  if (!folder.Setting("cpu_mask").empty()) {
-    if (sorted.variants.empty())
-      Fail(
-          "no input has variants. Make them with `multi-cpu compile`. In CMake, set any compiler "
-          "launcher before marchkit_multi_cpu_library.");
+  if (sorted.variants.empty()) {
+    Fail(
+        "no input has variants. Make them with `multi-cpu compile`. In CMake, set any compiler "
+        "launcher before marchkit_multi_cpu_library.");
+  }
+  if (sorted.cpus.empty()) {
+    // With no CPU of this architecture it is a plain library.
+    Append(archive, sorted.variants[0].objects);
+  } else {
     Append(archive, {scratch.Path("variants.o"), folder.Path("libexec/dispatch.a")});
     if (const int status =
             support::Run({folder.Path("libexec/combine"), folder.Path("bin"),

@@ -11,6 +11,7 @@
 #include "toolchain/export/driver/join.h"
 #include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/files.h"
+#include "toolchain/support/plan.h"
 #include "toolchain/support/text.h"
 
 namespace marchkit::driver {
@@ -28,25 +29,31 @@ void Add(Words& names, const std::string& name) {
   names.push_back(name);
 }
 
-std::string CpuNamed(std::string_view text) {
-  if (const marchkit_cpu_model* cpu = marchkit_cpu_find(std::string(text).c_str()))
-    return cpu->name;
-  std::string message = "'" + Printable(text) + "' names no CPU of x86-64. Use one of:";
-  for (const marchkit_cpu_model& model : marchkit_cpu_models) (message += ' ') += model.name;
+// Returns the table's name for a CPU, which may be of any architecture.
+std::string CpuNamed(const support::Plan& table, std::string_view text) {
+  std::string message = "'" + Printable(text) + "' names no CPU. Use one of:";
+  for (const std::string& line : table.All("name")) {
+    const std::string name = line.substr(0, line.find('='));
+    if (marchkit_same_name(name.c_str(), std::string(text).c_str()))
+      return line.substr(name.size() + 1);
+    message += " " + name;
+  }
   Fail(message);
 }
 
 int Compile(const Words& arguments) {
+  const Folder folder;
+  const auto table = support::Plan::Read(folder.Path(kCpuTable));
   Words cpus;
   auto next = arguments.begin();
   for (; next != arguments.end() && next->starts_with('-'); ++next) {
     std::string_view list = *next;
     if (list == "--") continue;
     if (!ConsumePrefix(list, "--cpus=")) Fail(kUsage);
-    for (const std::string_view name : Fields(list, ", \t\r\n")) Add(cpus, CpuNamed(name));
+    for (const std::string_view name : Fields(list, ", \t\r\n")) Add(cpus, CpuNamed(table, name));
   }
   if (cpus.empty() || next == arguments.end()) Fail(kUsage);
-  return CompileBundle(Folder(), cpus, {next, arguments.end()});
+  return CompileBundle(folder, table, cpus, {next, arguments.end()});
 }
 
 int Join(const Words& arguments) {

@@ -8,6 +8,8 @@
 
 #include "toolchain/runtime/cpu_features.h"
 
+#define MARCHKIT_CPU_EXAMPLES "x86-64 or haswell"
+
 typedef struct {
   uint32_t eax, ebx, ecx, edx;
 } marchkit_cpuid_result;
