@@ -109,15 +109,23 @@ def patch(file: Path, *options: str) -> None:
         call(cache.installed("patchelf") / "bin/patchelf", *options, file)
 
 
-def mend_runpath(path: Path, binaries: dict[Path, Binary]) -> None:
-    """Has a file search the folders of the wheel's libraries that it needs, and none of this machine."""
-    binary, place = binaries[path], installed_path(path)
-    runpath = [folder for folder in binary.runpath if folder.startswith("$")]
+def _set_runpath(binary: Binary, folders: list[str]) -> None:
+    if folders != binary.runpath:
+        kind = ["--force-rpath"] if binary.has_rpath else []
+        options = [*kind, "--set-rpath", ":".join(dict.fromkeys(folders))]
+        patch(binary.file, *(options if folders else ["--remove-rpath"]))
+
+
+def search_own_libraries(path: Path, binaries: dict[Path, Binary]) -> None:
+    """Has a file find the wheel's libraries that it needs, before any copy on this machine."""
+    binary, place, ways = binaries[path], installed_path(path), []
     for library in dependencies(path, binaries).values():
         there = installed_path(library)
         if place and there and library.parent not in _searched(path, binary):
-            runpath.append("$ORIGIN/" + os.path.relpath(there.parent, place.parent))
-    if runpath != binary.runpath:
-        kind = ["--force-rpath"] if binary.has_rpath else []
-        options = [*kind, "--set-rpath", ":".join(dict.fromkeys(runpath))]
-        patch(binary.file, *(options if runpath else ["--remove-rpath"]))
+            ways.append("$ORIGIN/" + os.path.relpath(there.parent, place.parent))
+    _set_runpath(binary, ways + binary.runpath)
+
+
+def drop_build_paths(binary: Binary) -> None:
+    """Keeps a file from searching the folders of this machine."""
+    _set_runpath(binary, [folder for folder in binary.runpath if folder.startswith("$")])

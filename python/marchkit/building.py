@@ -11,7 +11,7 @@ from pathlib import Path
 
 import build
 
-from marchkit import cache, environments, kit, sources, toolchain
+from marchkit import binaries, cache, environments, kit, sources, toolchain, wheel_file
 from marchkit.errors import FAILED, Failure, call, say
 
 # cargo gives --target only to the code that is shipped. The project's own flags come later, and win.
@@ -52,7 +52,11 @@ class Builder:
         project = self.copy_project()
         self.export(cpu, with_guard)
         say(f"building {self._options.source} for {cpu.name} and glibc {self._system.glibc}")
-        return self._repair(self._run_back_end(project, cpu, folder / "built"), folder / "repaired")
+        wheel = self._run_back_end(project, cpu, folder / "built")
+        found = binaries.find(wheel_file.unpack(wheel, folder / "files"))
+        for path in found:
+            binaries.search_own_libraries(path, found)
+        return self._repair(wheel_file.pack(folder / "files", wheel), folder / "repaired")
 
     def copy_project(self) -> Path:
         leave_out = [self._work, self._options.output.resolve()]

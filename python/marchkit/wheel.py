@@ -26,15 +26,14 @@ def _cpus(words: list[str]) -> list[kit.Cpu]:
 
 
 def _unpack(wheel: Path, folder: Path) -> Path:
-    found = binaries.find(wheel_file.unpack(wheel, folder))
-    for path, binary in found.items():
+    for path, binary in binaries.find(wheel_file.unpack(wheel, folder)).items():
         if binary.is_for_this_machine:
             raise Failure(
                 f"{path} was compiled with -march=native, which raises the wheel's floor to this machine's "
                 "CPU. Turn that off in the project or in CFLAGS, and name the CPUs in --cpus.",
                 FAILED,
             )
-        binaries.mend_runpath(path, found)
+        binaries.drop_build_paths(binary)
     return folder
 
 
