@@ -59,7 +59,8 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         title = "Arm",
         baseline = "armv8-a",
         bazel_cpu = "aarch64",
-        branch_protection = ["-mbranch-protection=standard"],
+        # libgcc's outline atomics have no marks.
+        branch_protection = ["-mbranch-protection=standard", "-mno-outline-atomics"],
         # They are a third of the bytes of Clang's headers.
         builtin_headers = ["arm*"],
         cpu_flag = "-mcpu=",
