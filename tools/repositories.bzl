@@ -1,6 +1,7 @@
 """The repositories of the tools. A build that only compiles needs none of them."""
 
 load("//third_party:conda_files.bzl", "conda_files")
+load("//third_party/ccl:repository.bzl", "ccl_repository")
 load("//third_party/mpi:repositories.bzl", "mpi_repositories")
 load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
 load("//toolchain/repositories:llvm.bzl", "LLVM_LIBRARIES")
@@ -90,3 +91,4 @@ def tool_repositories():
     for architecture in ARCHITECTURES:
         qemu_repository(name = "marchkit_qemu_" + architecture, architecture = architecture)
     mpi_repositories()
+    ccl_repository(name = "marchkit_ccl")

@@ -1,14 +1,20 @@
 // One rank computes each element, and the transport only moves bytes. So every rank gets the same
 // bits, whichever algorithms the transport chooses.
 
+#include <algorithm>
+
 #include "core/collective/algorithms.h"
 #include "core/return_if_error.h"
 
 namespace marchkit::collective {
 
 Rounds RoundsOf(const Group& group, const Call& call) {
-  return {call.n * ElementSize(call.type), ElementSize(call.type), group.transport.ranks(),
-          group.processor.round_sizes()};
+  RoundSizes sizes = group.processor.round_sizes();
+  // Only Adasum's bits depend on the slices.
+  if (call.job != Job::kAdasum) {
+    sizes.largest_slice = std::min(sizes.largest_slice, group.transport.largest_slice());
+  }
+  return {call.n * ElementSize(call.type), ElementSize(call.type), group.transport.ranks(), sizes};
 }
 
 Status Allreduce(const Group& group, const Call& call, std::byte* out, const std::byte* in,
@@ -22,10 +28,8 @@ Status Allreduce(const Group& group, const Call& call, std::byte* out, const std
     // Where the others' results will go there is room until then, and using it spares the cache.
     const bool room = out != in && round.HasEqualSlices(rounds.ranks());
     std::byte* copies = room ? out + round.begin : scratch;
-    MARCHKIT_RETURN_IF_ERROR(group.transport.Scatter(round, in, copies));
-    for (size_t rank = 0; rank < inputs.size(); ++rank) {
-      inputs[rank] = rank == own_rank ? in + own.begin : copies + rank * round.stride;
-    }
+    MARCHKIT_RETURN_IF_ERROR(group.transport.Lend(round, in, copies, inputs));
+    inputs[own_rank] = in + own.begin;
     const Call slice = {call.job, call.type, own.size() / ElementSize(call.type)};
     MARCHKIT_RETURN_IF_ERROR(group.processor.Fold(slice, out + own.begin, inputs));
     MARCHKIT_RETURN_IF_ERROR(group.transport.Gather(round, out));

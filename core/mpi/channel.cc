@@ -1,12 +1,18 @@
 #include "core/mpi/channel.h"
 
+#include <cmath>
+#include <cstdlib>
+#include <memory>
 #include <mutex>
 #include <new>
 
+#include "core/collective/arguments.h"
+#include "core/collective/collective.h"
+#include "core/collective/cpu_processor.h"
+#include "core/mpi/network.h"
+
 namespace marchkit::mpi {
 namespace {
-
-constexpr size_t kAlignment = 64;
 
 std::mutex key_mutex;
 int channel_key = MPI_KEYVAL_INVALID;
@@ -59,11 +65,6 @@ Channel::Channel(MPI_Comm comm, size_t rank, size_t ranks)
       copy_sizes_(offsets_ + ranks),
       copy_offsets_(copy_sizes_ + ranks) {}
 
-Channel::Memory Channel::Allocate(size_t bytes) {
-  const size_t rounded = (bytes + kAlignment - 1) / kAlignment * kAlignment;
-  return Memory(static_cast<std::byte*>(std::aligned_alloc(kAlignment, rounded)));
-}
-
 Status Channel::Key(int& key) {
   const std::lock_guard lock(key_mutex);
   if (channel_key == MPI_KEYVAL_INVALID) {
@@ -109,7 +110,7 @@ Status Channel::Create(MPI_Comm user, int key, Channel*& channel) {
 
   // A rank without memory stays out of the new communicator, and so all the others learn of
   // it. A split, unlike a duplicate, also does not run the user's attribute callbacks.
-  Memory memory = Allocate(sizeof(Channel) + ranks * (sizeof(void*) + 4 * sizeof(int)));
+  collective::Memory memory = collective::Allocate(sizeof(Channel) + ranks * (sizeof(void*) + 4 * sizeof(int)));
   MPI_Comm comm = MPI_COMM_NULL;
   MARCHKIT_RETURN_IF_ERROR(
       MARCHKIT_CALL(MPI_Comm_split, user, memory ? 0 : MPI_UNDEFINED, rank, &comm));
@@ -122,7 +123,8 @@ Status Channel::Create(MPI_Comm user, int key, Channel*& channel) {
   }
 
   channel = new (memory.release()) Channel(comm, rank, ranks);
-  const Status status = MARCHKIT_CALL(MPI_Comm_set_attr, user, key, channel);
+  Status status = collective::WithoutExceptions([&] { return channel->TrySharing(); });
+  if (status == MARCHKIT_MPI_OK) status = MARCHKIT_CALL(MPI_Comm_set_attr, user, key, channel);
   if (status != MARCHKIT_MPI_OK) Destroy(user, key, channel, nullptr);
   return status;
 }
@@ -135,13 +137,32 @@ int Channel::Destroy(MPI_Comm /*user*/, int /*key*/, void* value, void* /*unused
   return code;
 }
 
-Status Channel::Reserve(size_t bytes) {
-  if (bytes <= scratch_size_) return MARCHKIT_MPI_OK;
-  scratch_.reset();
-  scratch_ = Allocate(bytes);
-  scratch_size_ = scratch_ ? bytes : 0;
-  if (scratch_) return MARCHKIT_MPI_OK;
-  return Fail(MARCHKIT_MPI_OUT_OF_MEMORY, "cannot allocate %zu bytes of scratch memory", bytes);
+Status Channel::TrySharing() {
+  MPI_Comm machine = MPI_COMM_NULL;
+  MARCHKIT_RETURN_IF_ERROR(
+      MARCHKIT_CALL(MPI_Comm_split_type, comm_, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine));
+  int here = 0;
+  MPI_Comm_size(machine, &here);
+  MPI_Comm_free(&machine);
+  if (static_cast<size_t>(here) != ranks_) return MARCHKIT_MPI_OK;
+  collective::Communicator& communicator = shared_.emplace();
+  MARCHKIT_RETURN_IF_ERROR(communicator.Over(std::make_unique<Network>(comm_, rank_, ranks_),
+                                             collective::Seconds(INFINITY)));
+  if (communicator.local_ranks() != ranks_ || ranks_ == 1) shared_.reset();
+  return MARCHKIT_MPI_OK;
+}
+
+Status Channel::Run(Status own, const collective::Call& call, void* out, const void* in) {
+  if (shared_) return shared_->Run(own, call, out, in);
+  collective::CpuProcessor processor;
+  const collective::Group group = {*this, processor, {pointers_, ranks_}};
+  if (own == MARCHKIT_MPI_OK) own = collective::CheckCall(call, out, in);
+  if (own == MARCHKIT_MPI_OK) own = scratch_.Reserve(collective::ScratchSize(group, call));
+  collective::Agreement all(rank_, collective::Proposal::Of(own, call));
+  MARCHKIT_RETURN_IF_ERROR(MARCHKIT_CALL(MPI_Allreduce, MPI_IN_PLACE, &all, all.kWords, MPI_INT64_T,
+                                         MPI_MAX, comm_));
+  MARCHKIT_RETURN_IF_ERROR(all.Verdict(own));
+  return collective::Run(group, call, out, in, scratch_.get());
 }
 
 void Channel::Describe(const Round& round) {
@@ -151,7 +172,7 @@ void Channel::Describe(const Round& round) {
   }
 }
 
-collective::Status Channel::Scatter(const Round& round, const std::byte* array, std::byte* copies) {
+Status Channel::Scatter(const Round& round, const std::byte* array, std::byte* copies) {
   Describe(round);
   for (size_t rank = 0; rank < ranks_; ++rank) {
     copy_sizes_[rank] = sizes_[rank_];
@@ -162,7 +183,7 @@ collective::Status Channel::Scatter(const Round& round, const std::byte* array, 
                        copy_sizes_, copy_offsets_, MPI_BYTE, comm_);
 }
 
-collective::Status Channel::Gather(const Round& round, std::byte* array) {
+Status Channel::Gather(const Round& round, std::byte* array) {
   // MPICH is faster when it knows that the slices are equal.
   if (round.HasEqualSlices(ranks_)) {
     return MARCHKIT_CALL(MPI_Allgather, MPI_IN_PLACE, 0, MPI_BYTE, array + round.begin,

@@ -1,13 +1,15 @@
-// What the library keeps for one of the user's communicators, and how slices travel on it.
+// What the library keeps for one of the user's communicators, and how a call runs on it: over shared
+// memory if all its ranks are on one machine, and otherwise over MPI's collectives.
 
 #ifndef MARCHKIT_CORE_MPI_CHANNEL_H_
 #define MARCHKIT_CORE_MPI_CHANNEL_H_
 
 #include <cstddef>
-#include <cstdlib>
-#include <memory>
+#include <optional>
 #include <span>
 
+#include "core/collective/communicator.h"
+#include "core/collective/scratch.h"
 #include "core/collective/transport.h"
 #include "core/mpi/errors.h"
 
@@ -24,44 +26,35 @@ class Channel final : public collective::Transport {
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
 
-  // The ranks of the user's communicator, in one that returns its errors.
-  MPI_Comm comm() const { return comm_; }
+  // `own` is what this rank has found of the call so far. Every rank learns of it before data moves.
+  Status Run(Status own, const collective::Call& call, void* out, const void* in);
+
   size_t rank() const override { return rank_; }
   size_t ranks() const override { return ranks_; }
-
-  // Makes scratch() at least this large. It does not keep the contents.
-  Status Reserve(size_t bytes);
-  std::byte* scratch() const { return scratch_.get(); }
-
-  // Room for a pointer for each rank.
-  std::span<const void*> pointers() const { return {pointers_, ranks_}; }
-
-  collective::Status Scatter(const Round& round, const std::byte* array,
+  Status Scatter(const Round& round, const std::byte* array,
                              std::byte* copies) override;
-  collective::Status Gather(const Round& round, std::byte* array) override;
+  Status Gather(const Round& round, std::byte* array) override;
 
  private:
-  struct Free {
-    void operator()(void* memory) const { std::free(memory); }
-  };
-  using Memory = std::unique_ptr<std::byte, Free>;
-
   Channel(MPI_Comm comm, size_t rank, size_t ranks);
   ~Channel() = default;
 
-  static Memory Allocate(size_t bytes);
   static Status Create(MPI_Comm user, int key, Channel*& channel);
   static int Destroy(MPI_Comm user, int key, void* value, void* unused);
   static Status Key(int& key);
 
+  // Collective. Sets shared_ if every rank can share memory with every other.
+  Status TrySharing();
+
   // Fills sizes_ and offsets_.
   void Describe(const Round& round);
 
+  // The ranks of the user's communicator, in one that returns its errors.
   MPI_Comm comm_;
   size_t rank_;
   size_t ranks_;
-  Memory scratch_;
-  size_t scratch_size_ = 0;
+  std::optional<collective::Communicator> shared_;
+  collective::Scratch scratch_;
 
   // An element for each rank. These follow the object in its allocation.
   const void** pointers_;

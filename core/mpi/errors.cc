@@ -1,22 +1,6 @@
 #include "core/mpi/errors.h"
 
-#include <cstdarg>
-#include <cstdio>
-
 namespace marchkit::mpi {
-namespace {
-
-thread_local char message[MPI_MAX_ERROR_STRING + 64];
-
-}  // namespace
-
-Status Fail(Status status, const char* format, ...) {
-  va_list arguments;
-  va_start(arguments, format);
-  std::vsnprintf(message, sizeof(message), format, arguments);
-  va_end(arguments);
-  return status;
-}
 
 Status FromMpi(const char* function, int code) {
   if (code == MPI_SUCCESS) return MARCHKIT_MPI_OK;
@@ -38,4 +22,4 @@ Status CheckRunning() {
 
 }  // namespace marchkit::mpi
 
-const char* marchkit_mpi_last_error() { return marchkit::mpi::message; }
+const char* marchkit_mpi_last_error() { return marchkit::collective::LastError(); }

@@ -3,6 +3,7 @@
 #ifndef MARCHKIT_CORE_MPI_ERRORS_H_
 #define MARCHKIT_CORE_MPI_ERRORS_H_
 
+#include "core/collective/errors.h"
 #include "core/mpi/marchkit_mpi.h"
 #include "core/return_if_error.h"
 
@@ -11,10 +12,17 @@
 
 namespace marchkit::mpi {
 
-using Status = marchkit_mpi_status;
+using collective::Fail;
+// Here it is a marchkit_mpi_status.
+using collective::Status;
 
-// Sets this thread's message, and returns `status`.
-[[gnu::format(printf, 2, 3)]] Status Fail(Status status, const char* format, ...);
+static_assert(+MARCHKIT_MPI_INVALID_ARGUMENT == +MARCHKIT_GROUP_INVALID_ARGUMENT &&
+              +MARCHKIT_MPI_UNSUPPORTED == +MARCHKIT_GROUP_UNSUPPORTED &&
+              +MARCHKIT_MPI_MISMATCH == +MARCHKIT_GROUP_MISMATCH &&
+              +MARCHKIT_MPI_OUT_OF_MEMORY == +MARCHKIT_GROUP_OUT_OF_MEMORY &&
+              +MARCHKIT_MPI_FAILED == +MARCHKIT_GROUP_FAILED);
+
+inline marchkit_mpi_status Public(Status status) { return static_cast<marchkit_mpi_status>(status); }
 
 Status FromMpi(const char* function, int code);
 

@@ -4,7 +4,7 @@
 #include <iterator>
 #include <mutex>
 
-#include "core/mpi/arguments.h"
+#include "core/collective/arguments.h"
 #include "core/mpi/channel.h"
 #include "core/mpi/errors.h"
 
@@ -59,29 +59,35 @@ Status MakeHandles() {
   return MARCHKIT_MPI_OK;
 }
 
+Status GetDatatype(marchkit_type type, MPI_Datatype* datatype) {
+  if (datatype == nullptr) return Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "`datatype` is null");
+  MARCHKIT_RETURN_IF_ERROR(collective::CheckType(type));
+  if (type > MARCHKIT_BF16) {
+    return Fail(MARCHKIT_MPI_UNSUPPORTED,
+                "only f16 and bf16 have a datatype here: use MPI's own for other types");
+  }
+  MARCHKIT_RETURN_IF_ERROR(MakeHandles());
+  *datatype = datatypes[type];
+  return MARCHKIT_MPI_OK;
+}
+
+Status GetOp(marchkit_op op, MPI_Op* mpi_op) {
+  if (mpi_op == nullptr) return Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "`mpi_op` is null");
+  if (static_cast<unsigned>(op) > MARCHKIT_MAX) {
+    return Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "%d is not a marchkit_op", op);
+  }
+  MARCHKIT_RETURN_IF_ERROR(MakeHandles());
+  *mpi_op = ops[op];
+  return MARCHKIT_MPI_OK;
+}
+
 }  // namespace
 }  // namespace marchkit::mpi
 
 marchkit_mpi_status marchkit_mpi_datatype(marchkit_type type, MPI_Datatype* datatype) {
-  namespace mpi = marchkit::mpi;
-  if (datatype == nullptr) return mpi::Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "`datatype` is null");
-  MARCHKIT_RETURN_IF_ERROR(mpi::CheckType(type));
-  if (type > MARCHKIT_BF16) {
-    return mpi::Fail(MARCHKIT_MPI_UNSUPPORTED,
-                     "only f16 and bf16 have a datatype here: use MPI's own for other types");
-  }
-  MARCHKIT_RETURN_IF_ERROR(mpi::MakeHandles());
-  *datatype = mpi::datatypes[type];
-  return MARCHKIT_MPI_OK;
+  return marchkit::mpi::Public(marchkit::mpi::GetDatatype(type, datatype));
 }
 
 marchkit_mpi_status marchkit_mpi_op(marchkit_op op, MPI_Op* mpi_op) {
-  namespace mpi = marchkit::mpi;
-  if (mpi_op == nullptr) return mpi::Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "`mpi_op` is null");
-  if (static_cast<unsigned>(op) > MARCHKIT_MAX) {
-    return mpi::Fail(MARCHKIT_MPI_INVALID_ARGUMENT, "%d is not a marchkit_op", op);
-  }
-  MARCHKIT_RETURN_IF_ERROR(mpi::MakeHandles());
-  *mpi_op = mpi::ops[op];
-  return MARCHKIT_MPI_OK;
+  return marchkit::mpi::Public(marchkit::mpi::GetOp(op, mpi_op));
 }

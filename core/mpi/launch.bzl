@@ -48,14 +48,15 @@ def mpi_program(name, ranks, program, **kwargs):
     """A program that runs `ranks` ranks of `program` on this machine, with its own arguments."""
     _ranks_here(launch, name, ranks, [program], **kwargs)
 
-def mpi_test(name, ranks, program, wrapper = None, **kwargs):
+def mpi_test(name, ranks, program, wrapper = None, env = {}, **kwargs):
     """A test that passes if every rank does. Each runs `[wrapper] program`, with their number in $RANKS."""
     _ranks_here(
         _launch_test,
         name,
         ranks,
         [wrapper, program] if wrapper else [program],
-        env = {"RANKS": str(ranks)},
-        tags = ["cpu:2"],
+        env = env | {"RANKS": str(ranks)},
+        # mpiexec listens on every interface, so the sandbox leaves it only its own loopback.
+        tags = ["block-network", "cpu:2"],
         **kwargs
     )

@@ -15,8 +15,9 @@
  * if they disagree, all return the same error, none has written to `out`, and `comm`
  * can be used again.
  *
- * The first call on a communicator makes a private one. That, and at most 20 MiB of
- * scratch memory, are kept until `comm` is freed. The functions start no threads. They
+ * The first call on a communicator makes a private one. That, at most 20 MiB of scratch
+ * memory and, if all the ranks are on one machine, at most 2 MiB for each of memory that
+ * they share, are kept until `comm` is freed. The functions start no threads. They
  * may be called from any thread that may call MPI, but not on one communicator at once.
  */
 
@@ -49,8 +50,8 @@ typedef enum {
   MARCHKIT_MPI_OUT_OF_MEMORY = 4,
   /* MPI is not yet initialised, or already finalised. */
   MARCHKIT_MPI_NOT_RUNNING = 5,
-  /* MPI reported an error on this rank. `out` may be half written, and other ranks may
-   * still be waiting. */
+  /* MPI reported an error on this rank, or a rank of this machine has ended. `out` may be
+   * half written, and other ranks may still be waiting. */
   MARCHKIT_MPI_FAILED = 6
 } marchkit_mpi_status;
 

@@ -1,8 +1,9 @@
 #include "tests/core/mpi/world.h"
 
 #include <cstdlib>
-#include <iostream>
-#include <random>
+#include <string>
+
+#include "tests/core/collective/processes.h"
 
 namespace marchkit::test {
 
@@ -18,11 +19,29 @@ int Ranks(MPI_Comm comm) {
   return ranks;
 }
 
-std::vector<Elements> RandomInputs(marchkit_type type, size_t n, uint64_t seed, int ranks) {
-  std::mt19937_64 random(seed);
-  std::vector<Elements> inputs(ranks);
-  for (Elements& input : inputs) input = RandomElements(type, n, random);
-  return inputs;
+int Rank() { return Rank(MPI_COMM_WORLD); }
+int Ranks() { return Ranks(MPI_COMM_WORLD); }
+
+int Allreduce(marchkit_group_reduction reduction, marchkit_type type, void* out, const void* in,
+              size_t n) {
+  return marchkit_mpi_allreduce(
+      reduction == MARCHKIT_GROUP_SUM ? MARCHKIT_MPI_SUM : MARCHKIT_MPI_AVERAGE, type, out,
+      in == out && n % 2 == 1 ? MPI_IN_PLACE : in, n, MPI_COMM_WORLD);
+}
+
+int Adasum(marchkit_type type, void* out, const void* in, const size_t* lengths, size_t count) {
+  return marchkit_mpi_adasum(type, out, in == out ? MPI_IN_PLACE : in, lengths, count,
+                             MPI_COMM_WORLD);
+}
+
+marchkit_group* PlainGroup() {
+  static marchkit_group* group = nullptr;
+  if (group == nullptr) {
+    std::string name = UniqueName();
+    MPI_Bcast(name.data(), static_cast<int>(name.size()), MPI_CHAR, 0, MPI_COMM_WORLD);
+    EXPECT_EQ(marchkit_group_join(&group, name.c_str(), Rank(), Ranks(), 100), 0);
+  }
+  return group;
 }
 
 testing::AssertionResult SameOnEveryRank(const Bytes& bytes) {
@@ -52,22 +71,11 @@ namespace {
 // An mpiexec that does not belong to the library starts jobs of one rank, which pass.
 TEST(Job, HasTheRanksThatWereAskedFor) { EXPECT_EQ(Ranks(), std::stoi(std::getenv("RANKS"))); }
 
-class FailurePrinter : public testing::EmptyTestEventListener {
-  void OnTestPartResult(const testing::TestPartResult& result) override {
-    if (result.failed()) std::cerr << "On rank " << Rank() << ": " << result;
-  }
-};
-
 class World : public testing::Environment {
   void SetUp() override {
     int threads = 0;
     MPI_Init_thread(nullptr, nullptr, MPI_THREAD_MULTIPLE, &threads);
-    if (Rank() == 0) return;
-    // The other ranks report only their failures, and their exit status.
-    testing::TestEventListeners& listeners = testing::UnitTest::GetInstance()->listeners();
-    delete listeners.Release(listeners.default_result_printer());
-    delete listeners.Release(listeners.default_xml_generator());
-    listeners.Append(new FailurePrinter);
+    if (Rank() != 0) ReportOnlyFailures(Rank());
   }
 
   void TearDown() override { MPI_Finalize(); }

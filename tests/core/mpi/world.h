@@ -1,32 +1,18 @@
-// What the cases share. Every rank runs every case, so a case must not return early on
-// some ranks only: they use EXPECT, never ASSERT.
+// What the cases for MPI share, beside ../collective/world.h.
 
 #ifndef MARCHKIT_TESTS_CORE_MPI_WORLD_H_
 #define MARCHKIT_TESTS_CORE_MPI_WORLD_H_
 
-#include <cstddef>
-#include <cstdint>
 #include <string_view>
-#include <vector>
 
 #include "gtest/gtest.h"
 #include "marchkit_mpi.h"
-#include "tests/core/reference.h"
+#include "tests/core/collective/world.h"
 
 namespace marchkit::test {
 
-using Bytes = std::vector<std::byte>;
-
-int Rank(MPI_Comm comm = MPI_COMM_WORLD);
-int Ranks(MPI_Comm comm = MPI_COMM_WORLD);
-inline bool IsLast() { return Rank() == Ranks() - 1; }
-
-// Returns RandomElements for each rank. All ranks get the same answer.
-std::vector<Elements> RandomInputs(marchkit_type type, size_t n, uint64_t seed,
-                                   int ranks = Ranks());
-
-// Collective. Unlike SameBits, it compares the bits of NaNs too.
-testing::AssertionResult SameOnEveryRank(const Bytes& bytes);
+int Rank(MPI_Comm comm);
+int Ranks(MPI_Comm comm);
 
 // Checks a status, and that the message holds `text`.
 testing::AssertionResult Failed(marchkit_mpi_status actual, marchkit_mpi_status expected,

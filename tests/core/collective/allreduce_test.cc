@@ -1,7 +1,7 @@
 #include <algorithm>
-#include <thread>
+#include <cmath>
 
-#include "tests/core/mpi/world.h"
+#include "tests/core/collective/world.h"
 
 namespace marchkit::test {
 namespace {
@@ -20,14 +20,14 @@ Elements AverageIn(marchkit_type type, const std::vector<Elements>& inputs) {
   return result;
 }
 
-Elements Reference(marchkit_mpi_reduction reduction, marchkit_type type,
+Elements Reference(marchkit_group_reduction reduction, marchkit_type type,
                    const std::vector<Elements>& inputs) {
-  if (reduction == MARCHKIT_MPI_SUM) return ReferenceReduce(MARCHKIT_SUM, type, inputs);
+  if (reduction == MARCHKIT_GROUP_SUM) return ReferenceReduce(MARCHKIT_SUM, type, inputs);
   return type == MARCHKIT_F64 ? AverageIn<double>(type, inputs) : AverageIn<float>(type, inputs);
 }
 
 // The data repeats with a prime period, so that the reference is quick at any length.
-void Check(marchkit_mpi_reduction reduction, marchkit_type type, size_t n, bool in_place) {
+void Check(marchkit_group_reduction reduction, marchkit_type type, size_t n, bool in_place) {
   SCOPED_TRACE(testing::Message() << "reduction " << reduction << ", type " << type << ", n " << n
                                   << ", in place " << in_place << ", rank " << Rank());
   constexpr size_t kPeriod = 4099;
@@ -43,9 +43,9 @@ void Check(marchkit_mpi_reduction reduction, marchkit_type type, size_t n, bool 
   const Bytes original = in;
   if (in_place) out = in;
 
-  EXPECT_EQ(marchkit_mpi_allreduce(reduction, type, &out[kMargin], &(in_place ? out : in)[kMargin],
-                                   n, MPI_COMM_WORLD),
-            MARCHKIT_MPI_OK);
+  EXPECT_EQ(Allreduce(reduction, type, &out[kMargin], &(in_place ? out : in)[kMargin],
+                                   n),
+            0);
 
   const Elements expected = Reference(reduction, type, inputs);
   testing::AssertionResult same = testing::AssertionSuccess();
@@ -62,9 +62,9 @@ void Check(marchkit_mpi_reduction reduction, marchkit_type type, size_t n, bool 
 TEST(Allreduce, MatchesTheReferenceForEveryType) {
   for (const size_t n : {0, 1, 2, 3, 5, 84, 1001, 9001}) {
     for (const bool in_place : {false, true}) {
-      for (const marchkit_type type : kTypes) Check(MARCHKIT_MPI_SUM, type, n, in_place);
+      for (const marchkit_type type : kTypes) Check(MARCHKIT_GROUP_SUM, type, n, in_place);
       for (const marchkit_type type : kFloatingTypes) {
-        Check(MARCHKIT_MPI_AVERAGE, type, n, in_place);
+        Check(MARCHKIT_GROUP_AVERAGE, type, n, in_place);
       }
     }
   }
@@ -75,68 +75,66 @@ TEST(Allreduce, MatchesTheReferenceOverSeveralRounds) {
   for (const marchkit_type type : kFloatingTypes) {
     const size_t round = Ranks() * (512 << 10) / SizeOf(type);
     for (const size_t n : {round - 1, round, round + 1, 2 * round + random() % round}) {
-      Check(static_cast<marchkit_mpi_reduction>(random() % 2), type, n, type % 2 == 0);
+      Check(static_cast<marchkit_group_reduction>(random() % 2), type, n, type % 2 == 0);
     }
   }
 }
 
-double OfF16(marchkit_mpi_reduction reduction, double own) {
+double OfF16(marchkit_group_reduction reduction, double own) {
   auto bits = static_cast<uint16_t>(Nearest(MARCHKIT_F16, own));
-  EXPECT_EQ(marchkit_mpi_allreduce(reduction, MARCHKIT_F16, &bits, MPI_IN_PLACE, 1, MPI_COMM_WORLD),
-            MARCHKIT_MPI_OK);
+  EXPECT_EQ(Allreduce(reduction, MARCHKIT_F16, &bits, &bits, 1),
+            0);
   return ValueOf(MARCHKIT_F16, bits);
 }
 
 TEST(Allreduce, AveragesTheLargestAndSmallestF16) {
-  EXPECT_EQ(OfF16(MARCHKIT_MPI_AVERAGE, 65504), 65504);
-  EXPECT_EQ(OfF16(MARCHKIT_MPI_AVERAGE, 0x1p-24), 0x1p-24);
+  EXPECT_EQ(OfF16(MARCHKIT_GROUP_AVERAGE, 65504), 65504);
+  EXPECT_EQ(OfF16(MARCHKIT_GROUP_AVERAGE, 0x1p-24), 0x1p-24);
 }
 
 // In f16, 2048 + 1 is 2048.
 TEST(Allreduce, RoundsOnce) {
-  EXPECT_EQ(OfF16(MARCHKIT_MPI_SUM, Rank() == 0 ? 2048 : 1),
+  EXPECT_EQ(OfF16(MARCHKIT_GROUP_SUM, Rank() == 0 ? 2048 : 1),
             ValueOf(MARCHKIT_F16, Nearest(MARCHKIT_F16, 2047 + Ranks())));
 }
 
 TEST(Allreduce, LetsEachRankChooseWhetherToWorkInPlace) {
-  Check(MARCHKIT_MPI_SUM, MARCHKIT_BF16, 840, Rank() % 2 == 0);
-}
-
-TEST(Allreduce, FoldsInTheOrderOfTheGivenCommunicator) {
-  MPI_Comm reversed = MPI_COMM_NULL;
-  MPI_Comm_split(MPI_COMM_WORLD, 0, -Rank(), &reversed);
-  const std::vector<Elements> inputs = RandomInputs(MARCHKIT_F32, 1000, 2);
-  Bytes data = Packed(MARCHKIT_F32, inputs[Rank(reversed)]);
-  EXPECT_EQ(marchkit_mpi_allreduce(MARCHKIT_MPI_SUM, MARCHKIT_F32, data.data(), data.data(), 1000,
-                                   reversed),
-            MARCHKIT_MPI_OK);
-  EXPECT_TRUE(SameBits(MARCHKIT_F32, data.data(),
-                       ReferenceReduce(MARCHKIT_SUM, MARCHKIT_F32, inputs), 1000));
-  MPI_Comm_free(&reversed);
-  EXPECT_TRUE(Works(MPI_COMM_SELF));
+  for (const size_t n : {840, 84000}) Check(MARCHKIT_GROUP_SUM, MARCHKIT_BF16, n, Rank() % 2 == 0);
 }
 
 TEST(Allreduce, GivesTheSameBitsWhereOneRankFlushesDenormals) {
   Bytes data = Packed(MARCHKIT_F32, Elements(100, 1));
   marchkit_set_flush_denormal(IsLast() ? 1 : 0);
-  EXPECT_EQ(marchkit_mpi_allreduce(MARCHKIT_MPI_SUM, MARCHKIT_F32, data.data(), data.data(), 100,
-                                   MPI_COMM_WORLD),
-            MARCHKIT_MPI_OK);
+  EXPECT_EQ(Allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, data.data(), data.data(), 100),
+            0);
   marchkit_set_flush_denormal(0);
   EXPECT_TRUE(SameOnEveryRank(data));
 }
 
-TEST(Allreduce, RunsInSeveralThreadsOnTheirOwnCommunicators) {
-  int level = 0;
-  MPI_Query_thread(&level);
-  if (level != MPI_THREAD_MULTIPLE) GTEST_SKIP() << "this MPI does not allow it";
-  const FreshComm comms[3];
-  std::vector<std::jthread> threads;
-  for (const FreshComm& comm : comms) {
-    threads.emplace_back([&comm] {
-      for (int i = 0; i < 10; ++i) EXPECT_TRUE(Works(comm.get()));
-    });
+// Which NaN a sum of two keeps depends on the order of its operands.
+TEST(Allreduce, GivesEveryRankTheSameNaNAtAnyAlignment) {
+  for (const marchkit_type type : kFloatingTypes) {
+    constexpr size_t kLength = 333;
+    const size_t size = SizeOf(type);
+    Bytes data(Rank() * size + kLength * size);
+    std::byte* own = &data[Rank() * size];
+    Pack(type, Elements(kLength, Nearest(type, NAN) + Rank() + 1), kLength, own);
+    EXPECT_EQ(Allreduce(MARCHKIT_GROUP_SUM, type, own, own, kLength), 0);
+    EXPECT_TRUE(SameOnEveryRank({own, own + kLength * size}));
   }
+}
+
+// The ranks race through calls of random lengths, with nothing else to keep them in step.
+TEST(Allreduce, KeepsOneCallApartFromTheNext) {
+  std::mt19937 random(4);
+  int wrong = 0;
+  for (int call = 0; call < 200; ++call) {
+    std::vector<int32_t> data(random() % (1 << random() % 17), call * (Rank() + 1));
+    wrong += Allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_I32, data.data(), data.data(), data.size());
+    std::erase(data, call * Ranks() * (Ranks() + 1) / 2);
+    wrong += data.size();
+  }
+  EXPECT_EQ(wrong, 0);
 }
 
 }  // namespace
