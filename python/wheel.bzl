@@ -95,7 +95,7 @@ def _wheel_impl(ctx):
     members |= {path: target.files.to_list()[0] for target, path in ctx.attr.extensions.items()}
     kit = ctx.attr.kit[KitInfo].files if ctx.attr.kit else {}
     members |= {_KIT + path: file for path, file in kit.items()}
-    members |= {info + file.basename: file for file in ctx.files.entry_points}
+    members |= {info + "entry_points.txt": file for file in ctx.files.entry_points}
     members |= {info + "licenses/" + path: file for path, file in licenses.items()}
     members |= {info + "METADATA": _metadata(ctx, licenses), info + "WHEEL": description}
     members[info + "RECORD"] = _record(ctx, info + "RECORD", members)

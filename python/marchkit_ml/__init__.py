@@ -8,15 +8,18 @@ computed in float32 and rounded once.
 
 On a GPU the work is queued on `stream`, by default the current one of the arrays' framework, and
 nothing waits for it. `stream` is an object with `__cuda_stream__`, or a stream's handle.
+
+`Group` combines arrays across processes.
 """
 
 from collections.abc import Iterable
 from typing import Literal
 
 from marchkit_ml import _native
+from marchkit_ml._group import Group
 from marchkit_ml._protocols import Array, Stream
 
-__all__ = ["adasum", "convert", "dot_norms", "pack", "reduce", "scale", "scaled_add", "unpack"]
+__all__ = ["Group", "adasum", "convert", "dot_norms", "pack", "reduce", "scale", "scaled_add", "unpack"]
 
 
 def reduce(

@@ -1,5 +1,6 @@
-"""The types of the kernels' arguments."""
+"""The types of the extension's arguments."""
 
+from collections.abc import Callable
 from typing import Any, Protocol, TypeAlias
 
 
@@ -13,3 +14,9 @@ class CudaStream(Protocol):
 
 
 Stream: TypeAlias = CudaStream | int | None
+
+# For each peer: its rank, the bytes to send to it, and the room for those from it. Either may be empty.
+Transfers: TypeAlias = list[tuple[int, memoryview, memoryview]]
+
+# Makes the transfers within so many seconds, and keeps none of the views.
+Exchange: TypeAlias = Callable[[Transfers, float], None]

@@ -16,8 +16,6 @@ def start(
 ) -> torch.futures.Future[torch.Tensor]:
     """Returns the future of the bucket's buffer, which `work` changes in place."""
     buffer = bucket.buffer()
-    if buffer.is_sparse:
-        raise TypeError("marchkit_ml's hooks take no sparse gradients: build with `sparse=False`")
     if buffer.is_cuda:
         return _on_side_stream(buffer, work)
     # After the last bucket DDP may use the group itself, which must not come between our calls.

@@ -1,10 +1,28 @@
 """Moves the bytes of marchkit's collectives over a process group of PyTorch's."""
 
+from collections.abc import Iterable
+from typing import Literal
+
 import torch
 import torch.distributed as dist
 
+from marchkit_ml import _native
+
 # Later versions of PyTorch warn of the older name.
 _all_gather = getattr(dist, "all_gather_single", None) or dist.all_gather_into_tensor
+
+
+class ForeignGroup:
+    """What the hooks use of a Group, on any backend and device. `out` has to be `x`."""
+
+    def __init__(self, group: dist.ProcessGroup | None) -> None:
+        self._group = group
+
+    def allreduce(self, out: torch.Tensor, x: torch.Tensor, *, average: Literal[True]) -> None:
+        _native.average_ranks(out, Transport(self._group, x))
+
+    def adasum(self, out: torch.Tensor, x: torch.Tensor, lengths: Iterable[int]) -> None:
+        _native.adasum_ranks(out, lengths, Transport(self._group, x))
 
 
 class Transport:

@@ -94,4 +94,20 @@ void Array::RequireCanReceive(const Array& input) const {
         name.Quoted() + " and " + input.name.Quoted() + " overlap, but are not the same");
 }
 
+std::vector<size_t> Array::Divide(PyObject* lengths) const {
+  const Reference tuple = Own(PySequence_Tuple(lengths));
+  std::vector<size_t> sizes(PyTuple_Size(tuple.get()));
+  size_t total = 0;
+  for (size_t i = 0; i < sizes.size(); ++i) {
+    const Py_ssize_t size = PyNumber_AsSsize_t(PyTuple_GetItem(tuple.get(), i), nullptr);
+    if (PyErr_Occurred() != nullptr) throw Raised();
+    if (size < 0 || __builtin_add_overflow(total, sizes[i] = size, &total)) {
+      Raise(PyExc_ValueError, Name{"lengths", static_cast<ptrdiff_t>(i)}.Quoted() + " is no length");
+    }
+  }
+  if (total == n) return sizes;
+  Raise(PyExc_ValueError, name.Quoted() + " has " + std::to_string(n) +
+                              " elements, but its tensors have " + std::to_string(total));
+}
+
 }  // namespace marchkit::python

@@ -9,9 +9,11 @@
 #include <cstdint>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/buffer.h"
 #include "core/marchkit.h"
+#include "python/native/python.h"
 
 namespace marchkit::python {
 
@@ -34,6 +36,9 @@ struct Array {
 
   // That a kernel can write this while it reads `input`, which has the same shape.
   void RequireCanReceive(const Array& input) const;
+
+  // Returns the numbers of an iterable, which are the lengths of tensors that fill this array.
+  std::vector<size_t> Divide(PyObject* lengths) const;
 
   internal::Buffer buffer() const { return {data, type, n}; }
 

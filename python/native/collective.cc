@@ -104,16 +104,7 @@ void AdasumRanks(PyObject* arguments) {
   Operands operands(Py_None);
   const Array array = operands.Take(array_object, {"bucket"}, Access::kWrite);
   array.RequireFloating();
-  const Reference tuple = Own(PySequence_Tuple(length_objects));
-  std::vector<size_t> lengths(PyTuple_Size(tuple.get()));
-  size_t total = 0;
-  for (size_t i = 0; i < lengths.size(); ++i) {
-    total += lengths[i] = ToSize(PyTuple_GetItem(tuple.get(), i));
-  }
-  if (total != array.n) {
-    Raise(PyExc_ValueError, "the bucket has " + std::to_string(array.n) +
-                                " elements, but its gradients have " + std::to_string(total));
-  }
+  const std::vector<size_t> lengths = array.Divide(length_objects);
   Run(operands, {Job::kAdasum, array.type, array.n, lengths}, array.data, transport);
 }
 

@@ -23,6 +23,14 @@ void Unpack(PyObject* arguments);
 void AverageRanks(PyObject* arguments);
 void AdasumRanks(PyObject* arguments);
 
+// group.cc
+Reference GroupJoin(PyObject* arguments);
+Reference GroupOver(PyObject* arguments);
+void GroupAllreduce(PyObject* arguments);
+void GroupAdasum(PyObject* arguments);
+void GroupSetTimeout(PyObject* arguments);
+void GroupClose(PyObject* arguments);
+
 }  // namespace marchkit::python
 
 #endif  // MARCHKIT_PYTHON_NATIVE_FUNCTIONS_H_

@@ -30,6 +30,18 @@ class WithGil {
   ~WithGil() { PyEval_SaveThread(); }
 };
 
+// For a call into Python from a thread that may be a framework's own.
+class WithGilOnAnyThread {
+ public:
+  WithGilOnAnyThread() = default;
+  WithGilOnAnyThread(const WithGilOnAnyThread&) = delete;
+  WithGilOnAnyThread& operator=(const WithGilOnAnyThread&) = delete;
+  ~WithGilOnAnyThread() { PyGILState_Release(state_); }
+
+ private:
+  PyGILState_STATE state_ = PyGILState_Ensure();
+};
+
 }  // namespace marchkit::python
 
 #endif  // MARCHKIT_PYTHON_NATIVE_GIL_H_

@@ -1,6 +1,7 @@
 // The module `marchkit_ml._native`.
 
 #include <new>
+#include <type_traits>
 
 #include "python/native/functions.h"
 #include "python/native/python.h"
@@ -8,11 +9,15 @@
 namespace marchkit::python {
 namespace {
 
-template <void (*kFunction)(PyObject*)>
+template <auto kFunction>
 PyObject* Call(PyObject* /*module*/, PyObject* arguments) {
   try {
-    kFunction(arguments);
-    return Py_NewRef(Py_None);
+    if constexpr (std::is_void_v<decltype(kFunction(arguments))>) {
+      kFunction(arguments);
+      return Py_NewRef(Py_None);
+    } else {
+      return kFunction(arguments).release();
+    }
   } catch (const Raised&) {
     return nullptr;
   } catch (const std::bad_alloc&) {
@@ -31,6 +36,12 @@ PyMethodDef methods[] = {
     {"unpack", Call<Unpack>, METH_VARARGS, nullptr},
     {"average_ranks", Call<AverageRanks>, METH_VARARGS, nullptr},
     {"adasum_ranks", Call<AdasumRanks>, METH_VARARGS, nullptr},
+    {"group_join", Call<GroupJoin>, METH_VARARGS, nullptr},
+    {"group_over", Call<GroupOver>, METH_VARARGS, nullptr},
+    {"group_allreduce", Call<GroupAllreduce>, METH_VARARGS, nullptr},
+    {"group_adasum", Call<GroupAdasum>, METH_VARARGS, nullptr},
+    {"group_set_timeout", Call<GroupSetTimeout>, METH_VARARGS, nullptr},
+    {"group_close", Call<GroupClose>, METH_VARARGS, nullptr},
     {},
 };
 

@@ -73,7 +73,7 @@ class PackageTest(unittest.TestCase):
         self.assertEqual(run_python("-c", script).stdout, "marchkit_ml\n")
 
     def test_public_names(self):
-        names = "adasum convert dot_norms pack reduce scale scaled_add unpack"
+        names = "Group adasum convert dot_norms pack reduce scale scaled_add unpack"
         self.assertEqual(" ".join(marchkit_ml.__all__), names)
 
     def test_a_type_checker_takes_arrays_and_refuses_a_list(self):

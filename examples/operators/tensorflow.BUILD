@@ -1,0 +1,13 @@
+load("@rules_cc//cc:cc_library.bzl", "cc_library")
+
+# TensorFlow's C interface for operators and their kernels.
+cc_library(
+    name = "kernels",
+    srcs = ["libtensorflow_framework.so.2"],
+    includes = ["include"],
+    textual_hdrs = glob([
+        "include/tensorflow/c/**/*.h",
+        "include/xla/tsl/c/*.h",
+    ]),
+    visibility = ["//visibility:public"],
+)

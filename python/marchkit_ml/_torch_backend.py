@@ -1,0 +1,194 @@
+"""The torch.distributed backend "marchkit": Gloo, with marchkit's sums and averages on the CPU."""
+
+import os
+from collections.abc import Callable, Sequence
+from datetime import timedelta
+from functools import partial
+from typing import Any
+
+import torch
+import torch.distributed as dist
+
+from marchkit_ml import _native
+from marchkit_ml._group import Group
+from marchkit_ml._protocols import Transfers
+from marchkit_ml._torch_queue import Queue
+
+_FLOATS = {torch.float16, torch.bfloat16, torch.float32, torch.float64}
+_TYPES = {
+    dist.ReduceOp.SUM: _FLOATS | {torch.int8, torch.uint8, torch.int32, torch.int64},
+    dist.ReduceOp.AVG: _FLOATS,
+}
+
+# Of the messages that go to other machines. The bytes spell "mkit".
+_TAG = 0x6D6B6974
+
+
+def register() -> None:
+    # Gloo's devices. What is not on the CPU goes to Gloo.
+    devices = dist.Backend.backend_capability[dist.Backend.GLOO]
+    dist.Backend.register_backend("marchkit", _create, extended_api=True, devices=devices)
+
+
+def _create(options: Any, _: object) -> "ProcessGroup":
+    # This group takes the place of the one that PyTorch has begun, and so of its other backends.
+    begun = getattr(options, "process_group", None)
+    if begun is not None and begun._get_backend_name() != "custom":
+        raise ValueError(
+            'the backend "marchkit" cannot be mixed with another in one process group: '
+            'make a group for it with new_group(backend="marchkit")'
+        )
+    return ProcessGroup(options)
+
+
+class _GlooExchange:
+    """Sends and receives are matched by their tag, so they do not disturb Gloo's collectives."""
+
+    def __init__(self, gloo: dist.ProcessGroupGloo) -> None:
+        self._gloo = gloo
+
+    def __call__(self, transfers: Transfers, timeout: float) -> None:
+        works = [
+            start([torch.frombuffer(view, dtype=torch.uint8)], peer, _TAG)
+            for peer, send, receive in transfers
+            for start, view in [(self._gloo.recv, receive), (self._gloo.send, send)]
+            if view
+        ]
+        for work in works:
+            work.wait(timedelta(seconds=timeout))
+
+
+class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
+    """What this does not override goes straight to Gloo, and never passes through Python."""
+
+    def __init__(self, options: Any) -> None:
+        rank, ranks = options.group_rank, options.group_size
+        super().__init__(options.store, rank, ranks)
+        self._gloo = dist.ProcessGroupGloo(options.store, rank, ranks, timeout=options.timeout)
+        self._gloo.options.global_ranks_in_group = options.global_ranks_in_group
+        self._gloo.options.group_name = options.group_id
+        self._set_default_backend(self.BackendType.GLOO)
+        for device in dist.Backend.backend_capability[dist.Backend.GLOO]:
+            self._register_backend(torch.device(device), self.BackendType.GLOO, self._gloo)
+        self._gloo_options = self._gloo.options
+        self._timeout = options.timeout
+        self._group = Group._over(
+            _GlooExchange(self._gloo), rank, ranks, options.timeout.total_seconds()
+        )
+        self._queue = Queue(partial(_has_no_spare_core, self._group))
+
+    def run(
+        self, work: Callable[[Group], object], tensors: list[torch.Tensor], opts: Any = None
+    ) -> dist.Work:
+        """Calls `work` in its turn. It changes `tensors`, and `opts` are those of a collective."""
+        timeout = self._gloo_options._timeout
+        if opts is not None and opts.timeout > timedelta(0):
+            timeout = opts.timeout
+
+        def job() -> None:
+            if timeout != self._timeout:
+                self._timeout = timeout
+                _native.group_set_timeout(self._group._handle, timeout.total_seconds())
+            work(self._group)
+
+        return self._queue.add(job, tensors, opts is None or opts.asyncOp)
+
+    def allreduce(self, tensors: Any, opts: Any = None, *more: Any, **named: Any) -> dist.Work:
+        if not isinstance(opts, dist.AllreduceOptions):
+            tensors, opts = _long_form(tensors, *([] if opts is None else [opts]), *more, **named)
+        if len(tensors) != 1 or not _is_ours(tensors, opts):
+            return super().allreduce(tensors, opts)
+        return self._allreduce_each(list(tensors), opts)
+
+    def allreduce_coalesced(self, tensors: list[torch.Tensor], opts: Any = None) -> dist.Work:
+        opts = opts or dist.AllreduceCoalescedOptions()
+        if not _is_ours(tensors, opts):
+            return super().allreduce_coalesced(tensors, opts)
+        return self._allreduce_each(list(tensors), opts)
+
+    def _allreduce_each(self, tensors: list[torch.Tensor], opts: Any) -> dist.Work:
+        average = opts.reduceOp.op == dist.ReduceOp.AVG
+        return self.run(lambda group: [_reduce(group, x, average) for x in tensors], tensors, opts)
+
+    def reduce_scatter_single(
+        self, output: torch.Tensor, input: torch.Tensor, opts: Any = None
+    ) -> dist.Work:
+        opts = opts or dist.ReduceScatterOptions()
+        work = self._scatter_each([output], [input], opts)
+        return work or super().reduce_scatter_single(output, input, opts)
+
+    def reduce_scatter_single_coalesced(
+        self, outputs: list[torch.Tensor], inputs: list[torch.Tensor], opts: Any = None
+    ) -> dist.Work:
+        opts = opts or dist.ReduceScatterOptions()
+        work = self._scatter_each(list(outputs), list(inputs), opts)
+        return work or super().reduce_scatter_single_coalesced(outputs, inputs, opts)
+
+    def _scatter_each(
+        self, outputs: list[torch.Tensor], inputs: list[torch.Tensor], opts: Any
+    ) -> dist.Work | None:
+        """Returns None for what is Gloo's to do, or to refuse."""
+        sizes = [x.numel() * self.size() for x in outputs]
+        if not _is_ours(outputs + inputs, opts) or sizes != [x.numel() for x in inputs]:
+            return None
+        average = opts.reduceOp.op == dist.ReduceOp.AVG
+
+        # As in Gloo, it is an allreduce of which each rank keeps its part.
+        def work(group: Group) -> None:
+            with torch.inference_mode():
+                for output, x in zip(outputs, inputs, strict=True):
+                    whole = x.new_empty(group.ranks, *output.shape)
+                    group.allreduce(whole, _plain(x).view_as(whole), average=average)
+                    output.copy_(whole[group.rank])
+
+        return self.run(work, outputs, opts)
+
+    def barrier(self, *arguments: Any, **named: Any) -> dist.Work:
+        # As Gloo's, it also waits for this rank's earlier work.
+        barrier = super().barrier(*arguments, **named)
+        return barrier if self._queue.is_idle() else self._queue.add(barrier.wait, [])
+
+    def shutdown(self) -> None:
+        self._queue.close(self._group.close)
+        super().shutdown()
+
+
+def _has_no_spare_core(group: Group) -> bool:
+    """A job that waits for a network needs no core."""
+    threads: int = group.ranks * torch.get_num_threads()
+    return group.local_ranks == group.ranks and threads >= len(os.sched_getaffinity(0))
+
+
+def _long_form(
+    tensors: Any = None,
+    op: Any = dist.ReduceOp.SUM,
+    timeout: timedelta | None = None,
+) -> tuple[list[torch.Tensor], dist.AllreduceOptions]:
+    opts = dist.AllreduceOptions()
+    opts.reduceOp = op
+    if timeout is not None:
+        opts.timeout = timeout
+    return [tensors] if isinstance(tensors, torch.Tensor) else tensors, opts
+
+
+def _is_ours(tensors: Sequence[torch.Tensor], opts: Any) -> bool:
+    """Ranks that make the same call get the same answer, whatever their tensors' strides."""
+    if not tensors or tensors[0].dtype not in _TYPES.get(opts.reduceOp.op, ()):
+        return False
+    return all(
+        x.is_cpu and x.layout == torch.strided and x.dtype == tensors[0].dtype for x in tensors
+    )
+
+
+def _plain(tensor: torch.Tensor) -> torch.Tensor:
+    return tensor.resolve_neg().contiguous()
+
+
+def _reduce(group: Group, tensor: torch.Tensor, average: bool) -> None:
+    if tensor.is_contiguous() and not tensor.is_neg():
+        group.allreduce(tensor, tensor, average=average)
+        return
+    with torch.inference_mode():
+        plain = _plain(tensor)
+        group.allreduce(plain, plain, average=average)
+        tensor.copy_(plain)
