@@ -57,12 +57,13 @@ def clang_toolchain(name, resources, knows_modules):
         Label("//toolchain/settings:with_polyfills"): [Label("//toolchain/sysroot:polyfill_headers")],
         "//conditions:default": [],
     }))
+    runtimes = {name: native.glob([resources + "/lib/*/*-%s.*" % name], allow_empty = True) for name in ARCHITECTURES}
     files = {
         "ar_files": ["bin/llvm-ar"],
         "compiler_files": ["bin/clang", ":headers"] + scanner_files,
         "coverage_files": ["bin/llvm-cov", "bin/llvm-profdata"],
         "dwp_files": ["bin/llvm-dwp"],
-        "linker_files": native.glob([resources + "/lib/**"], allow_empty = True) + [
+        "linker_files": by_architecture(lambda architecture: runtimes[architecture.name]) + [
             "bin/clang",
             "bin/ld.lld",
             Label("//toolchain/runtime:find_symbolizer"),
@@ -85,6 +86,7 @@ def clang_toolchain(name, resources, knows_modules):
     system_module_map(name = "module_map", headers = ":headers")
     toolchain_config(
         name = "config",
+        has_runtimes = by_architecture(lambda architecture: bool(runtimes[architecture.name])),
         resources = resources,
         scanner = _with_modules(scanner, None),
         symbol_check = ":symbol_check",

@@ -77,17 +77,19 @@ _TOOL_ACTIONS = {
 
 def _refuse_missing_runtimes(ctx, architecture, features):
     names = ctx.features + [on.name for on in features if on.enabled and on.name not in ctx.disabled_features]
-    wanted = {"--features=" + name: "instrumentation" for name in names if name in SANITIZERS}
-    if ctx.attr._cxx_runtime_kind[config_common.FeatureFlagInfo].value == "system":
-        wanted["cxx_runtime=system"] = "system_runtime"
-    if ctx.configuration.coverage_enabled:
-        wanted["Coverage"] = "instrumentation"
-    for what, part in wanted.items():
-        if part not in architecture.parts:
-            fail("{} needs a run-time library that marchkit has only for {}. Choose such a CPU for that build.".format(
-                what,
-                offered_for(part),
-            ))
+    wanted = ["--features=" + name for name in names if name in SANITIZERS]
+    wanted += ["Coverage"] if ctx.configuration.coverage_enabled else []
+    if wanted and not ctx.attr.has_runtimes:
+        fail("{} needs run-time libraries for {}, which your LLVM lacks. Use one that has compiler-rt for it.".format(
+            wanted[0],
+            architecture.title,
+        ))
+    is_system = ctx.attr._cxx_runtime_kind[config_common.FeatureFlagInfo].value == "system"
+    if is_system and "system_runtime" not in architecture.parts:
+        fail("{} needs a run-time library that marchkit has only for {}. Choose such a CPU for that build.".format(
+            "cxx_runtime=system",
+            offered_for("system_runtime"),
+        ))
 
 def _features(ctx, sysroot):
     """Lists the features. Bazel puts their flags on a command line in this order."""
@@ -152,6 +154,7 @@ toolchain_config = rule(
     implementation = _toolchain_config_impl,
     attrs = {
         "gcov": attr.string(mandatory = True),
+        "has_runtimes": attr.bool(mandatory = True, doc = "Whether the LLVM has compiler-rt for the architecture."),
         "resources": attr.string(mandatory = True),
         "scanner": attr.label(allow_single_file = True),
         "symbol_check": attr.label(mandatory = True, allow_single_file = True),

@@ -41,7 +41,7 @@ def _builds(trees: list[tuple[kit.Cpu | None, Path]]) -> Iterator[Entry]:
         yield "build", cpu.name if cpu else ""
         if tree:
             yield "tree", tree
-        if cpu and "audit" in cpu.parts:
+        if cpu:
             yield "audit_cpu", cpu.name
 
 

@@ -20,7 +20,7 @@ def _cpus(words: list[str]) -> list[kit.Cpu]:
     if not names:
         raise Failure("--cpus names no CPU. Give a list such as x86-64,haswell.")
     cpus = kit.by_rank(map(kit.find_cpu, names))
-    if "audit" not in cpus[0].parts:
+    if cpus[0].baseline != "x86-64":
         raise Failure(f"wheels cannot be built for {cpus[0].name} yet. Name CPUs of x86-64.")
     return cpus
 

@@ -2,9 +2,7 @@
 
 A *part* is something that marchkit has for some architectures only:
 
-  audit           the auditor decodes its instructions
   gpu             cc_gpu_library
-  instrumentation the run-time libraries of sanitizers and coverage
   openmp          OpenMP's run-time library
   system_runtime  GCC 4.8.5's C++ runtime, for cxx_runtime=system and for the emulator
 """
@@ -31,6 +29,7 @@ def _architecture(name, **fields):
         emulation: The linker's name for it.
         features: Its features, by name.
         first_glibc: The version of glibc's oldest symbols.
+        flag_marks: How the flags start that only this architecture has, for MARCHKIT_BUILD_ARCH_FLAGS.
         loader: The path of glibc's loader, from the root.
         parts: What marchkit has for it, of the list above.
 
@@ -51,8 +50,9 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         emulation = "elf_x86_64",
         features = X86_64_FEATURES,
         first_glibc = "2.2.5",
+        flag_marks = ["-march=x86"],
         loader = "lib64/ld-linux-x86-64.so.2",
-        parts = ["audit", "gpu", "instrumentation", "openmp", "system_runtime"],
+        parts = ["gpu", "openmp", "system_runtime"],
     ),
     _architecture(
         name = "aarch64",
@@ -67,12 +67,13 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         emulation = "aarch64linux",
         features = AARCH64_FEATURES,
         first_glibc = "2.17",
+        flag_marks = ["-march=armv", "-mcpu="],
         loader = "lib/ld-linux-aarch64.so.1",
         parts = [],
     ),
 ]}
 
-# Where Clang and the other tools run. `native` and MARCHKIT_BUILD_ARCH_FLAGS describe CPUs of this one.
+# Where Clang and the other tools run. `native` and a project's own CPUs are of this one.
 HOST = ARCHITECTURES["x86_64"]
 
 def _having(part):

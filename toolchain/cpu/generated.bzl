@@ -3,7 +3,7 @@
 load(":architectures.bzl", "ARCHITECTURES")
 load(":features.bzl", "emitted", "identifier", "macro", "mask", "with_implied")
 load(":names.bzl", "spellings")
-load(":table.bzl", "ALIASES", "NAMES", "cpus_of")
+load(":table.bzl", "ALIASES", "CPUS", "NAMES", "cpus_of")
 
 visibility("//...")
 
@@ -13,7 +13,6 @@ def _list_macro(name, rows):
 def _header(architecture):
     features = architecture.features
     cpus = cpus_of(architecture)
-    implied = [mask(architecture, with_implied(architecture, [name])) for name in features]
     return [
         "// X(IDENTIFIER, name, word, bit, register state)",
         _list_macro("MARCHKIT_FEATURE_TABLE", [
@@ -22,8 +21,6 @@ def _header(architecture):
         ]),
         "// The features that the compiler uses unasked.",
         "#define MARCHKIT_EMITTED_FEATURES " + mask(architecture, emitted(architecture, features)),
-        "// For each feature, itself and those that it implies.",
-        "#define MARCHKIT_IMPLIED_FEATURES " + ", ".join(implied),
         "// X(IDENTIFIER of a feature that QEMU emulates, its switch there, the features that QEMU needs beside it)",
         _list_macro("MARCHKIT_QEMU_FEATURES", [
             '%s, "%s", %s' % (identifier(name), feature.qemu, mask(architecture, feature.qemu_needs))
@@ -35,14 +32,33 @@ def _header(architecture):
             '"%s", "%s", "%s", %d, %s' % (name, cpu.vendor, cpu.qemu, cpu.rank, mask(architecture, cpu.features))
             for name, cpu in cpus.items()
         ]),
-        "// X(name, an instruction set that it has but that no build requires)",
-        _list_macro("MARCHKIT_CPU_EXTRAS", [
-            '"%s", "%s"' % (name, extra)
-            for name, cpu in cpus.items()
-            for extra in cpu.extras
-        ]),
         "// X(alias, name)",
         _list_macro("MARCHKIT_CPU_ALIASES", ['"%s", "%s"' % alias for alias in ALIASES.items() if alias[1] in cpus]),
+    ]
+
+def _lists():
+    architectures = ARCHITECTURES.values()
+    return [
+        "#pragma once",
+        "// X(name, title, features)",
+        _list_macro("MARCHKIT_ARCHITECTURES", [
+            '"%s", "%s", "%s"' % (each.name, each.title, " ".join(each.features.keys()))
+            for each in architectures
+        ]),
+        "// X(feature, itself and those that it implies)",
+        _list_macro("MARCHKIT_IMPLIED", [
+            '"%s", "%s"' % (name, " ".join(with_implied(each, [name])))
+            for each in architectures
+            for name in each.features
+        ]),
+        "// X(architecture, name, vendor, required features, what else it has)",
+        _list_macro("MARCHKIT_CPUS", [
+            '"%s", "%s", "%s", "%s", "%s"' %
+            (cpu.architecture.name, name, cpu.vendor, " ".join(cpu.features), " ".join(cpu.extras))
+            for name, cpu in CPUS.items()
+        ]),
+        "// X(alias, name)",
+        _list_macro("MARCHKIT_ALIASES", ['"%s", "%s"' % alias for alias in ALIASES.items()]),
     ]
 
 def _probe(architecture):
@@ -68,6 +84,8 @@ def _bazelrc():
 _FORMATS = {
     "bazelrc": _bazelrc,
     "header": lambda: ["#pragma once"] + _for_each_architecture(_header),
+    # A header with every architecture, where features are names.
+    "lists": _lists,
     # A source in C or C++ that records the features which its flags really enable.
     "probe": lambda: [
         "extern const __UINT64_TYPE__ marchkit_variant_features;",

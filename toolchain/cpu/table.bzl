@@ -51,6 +51,7 @@ _BDVER1 = _V2 + ["xop", "lzcnt", "aes", "pclmul"]
 _BDVER2 = _BDVER1 + ["f16c", "fma", "bmi", "tbm"]
 _ZEN = _SKYLAKE + ["sse4a", "sha"]
 _ZEN4 = _ZEN + _ICELAKE + ["avx512bf16"]
+_ARM_CRYPTO = ["aes", "sha2"]
 _NEOVERSE_N1 = ["crc32", "lse", "rdm", "rcpc", "fp16", "dotprod"]
 _WITH_SVE = _NEOVERSE_N1 + ["jscvt", "fcma", "fp16fml", "sve", "bf16", "i8mm"]
 _NEOVERSE_N2 = _WITH_SVE + ["frint", "sve2"]
@@ -95,10 +96,10 @@ CPUS = {
     "armv8-a": _cpu("aarch64", "", "cortex-a53", [], clang = "generic"),
     # A Raspberry Pi 4 has no cryptographic instructions.
     "cortex-a72": _cpu("aarch64", "arm", "cortex-a72", ["crc32"], clang = "cortex-a72+nocrypto"),
-    "neoverse-n1": _cpu("aarch64", "arm", "neoverse-n1", _NEOVERSE_N1),
-    "neoverse-v1": _cpu("aarch64", "arm", "neoverse-v1", _WITH_SVE + ["sha3"]),
-    "neoverse-n2": _cpu("aarch64", "arm", "neoverse-n2", _NEOVERSE_N2),
-    "neoverse-v2": _cpu("aarch64", "arm", "neoverse-n2", _NEOVERSE_N2),
+    "neoverse-n1": _cpu("aarch64", "arm", "neoverse-n1", _NEOVERSE_N1, _ARM_CRYPTO),
+    "neoverse-v1": _cpu("aarch64", "arm", "neoverse-v1", _WITH_SVE + ["sha3"], _ARM_CRYPTO + ["sm4"]),
+    "neoverse-n2": _cpu("aarch64", "arm", "neoverse-n2", _NEOVERSE_N2, _ARM_CRYPTO + ["sve2-bitperm"]),
+    "neoverse-v2": _cpu("aarch64", "arm", "neoverse-n2", _NEOVERSE_N2, _ARM_CRYPTO + ["sve2-bitperm"]),
 }
 
 # Clang refuses prescott for 64-bit code; nocona is its 64-bit form.

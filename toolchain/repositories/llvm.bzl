@@ -1,7 +1,7 @@
 """Clang, lld, LLVM's binary tools and run-time libraries."""
 
 load("//third_party:clients.bzl", "conda_prefix", "copy", "run")
-load("//toolchain/cpu:architectures.bzl", "HOST")
+load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES", "HOST")
 load(":dynamic.bzl", "dynamic_names", "loaded_from")
 load(":origin.bzl", "ORIGIN_ATTRS", "delete_unpacked", "origin_folder")
 
@@ -79,12 +79,15 @@ def _copy_resources(repository_ctx, resources):
     copy(repository_ctx, headers, folder + "/include")
 
     # Clang looks for a triple's folder first, but ours is not theirs. So all get the older kind of name.
-    runtimes = {path.basename: path for path in _children(resources.get_child("lib/linux"), _RUNTIMES)}
-    for host in _host_folders(resources.get_child("lib")):
-        for path in _children(host, _RUNTIMES):
-            stem, _, extension = path.basename.removeprefix("libclang_rt.").partition(".")
-            runtimes["libclang_rt.%s-%s.%s" % (stem, HOST.name, extension)] = path
-    runtimes = {name: path for name, path in runtimes.items() if "-%s." % HOST.name in name}
+    runtimes = {}
+    for architecture in ARCHITECTURES:
+        for path in _children(resources.get_child("lib/linux"), _RUNTIMES):
+            if "-%s." % architecture in path.basename:
+                runtimes[path.basename] = path
+        for triple in _children(resources.get_child("lib"), architecture + "-"):
+            for path in _children(triple, _RUNTIMES):
+                stem, _, extension = path.basename.removeprefix("libclang_rt.").partition(".")
+                runtimes["libclang_rt.%s-%s.%s" % (stem, architecture, extension)] = path
     _copy_as(repository_ctx, runtimes, folder + "/lib/linux")
 
     # Their debug information would be copied into every program.

@@ -5,7 +5,5 @@ load("//toolchain/cpu:table.bzl", "CPUS")
 visibility("//tools/...")
 
 def cpu_limit(cpu):
-    """Returns a CpuInfo as `--cpu` takes it, or None if the auditor does not decode its architecture."""
-    if "audit" not in cpu.architecture.parts:
-        return None
+    """Returns a CpuInfo as `--cpu` takes it."""
     return cpu.cpu if cpu.cpu in CPUS else "+".join([cpu.architecture.baseline] + cpu.features)

@@ -4,7 +4,9 @@
 #include <string>
 #include <vector>
 
+#include "tools/audit/code/instruction_set.h"
 #include "tools/audit/code/pointers.h"
+#include "tools/audit/dispatch/aarch64/reach.h"
 #include "tools/audit/dispatch/plans.h"
 #include "tools/audit/dispatch/program.h"
 #include "tools/audit/dispatch/reach.h"
@@ -14,6 +16,7 @@ namespace marchkit::audit {
 Code ExamineCode(const ElfFile& file, const Dynamic& dynamic, const Notes& notes,
                  const CodeMap& map, const Startup& startup, const Progress& progress) {
   Code code;
+  code.architecture = &ArchitectureNamed(InstructionSetOf(file)->architecture);
   code.bytes = map.total_bytes;
   code.has_ifunc = HasIfunc(file, dynamic);
   for (const CodeNote& note : notes.variants) {
@@ -35,14 +38,19 @@ Code ExamineCode(const ElfFile& file, const Dynamic& dynamic, const Notes& notes
     if (const CodeNote* note = notes.VariantOf(function.address, function.code.size())) {
       Variant& variant = code.variants[note - notes.variants.data()];
       variant.uses |= scan.needs;
-      scan.needs &= ~variant.gate;
+      scan.needs &= ~WithImplied(variant.gate);
       in_variants.push_back(i);
     }
     is_wide |= (scan.needs & ~Exempt()).any() || scan.undecoded;
   }
   std::vector<Reach> reaches;
-  if (is_wide && file.type != ET_REL && AsksCpu(file, dynamic, scans)) {
-    reaches = FindReach(Program(file, dynamic, pointers, map, scans), in_variants);
+  if (is_wide && file.type != ET_REL) {
+    const auto program = [&] { return Program(file, dynamic, pointers, map, scans); };
+    if (IsAarch64(file)) {
+      reaches = aarch64::FindReach(program(), in_variants);
+    } else if (AsksCpu(file, dynamic, scans)) {
+      reaches = FindReach(program(), in_variants);
+    }
   }
   for (size_t i = 0; i < map.functions.size(); ++i) {
     const Function& function = map.functions[i];

@@ -1,4 +1,4 @@
-// Gathers the facts of a file's x86-64 code.
+// Gathers the facts of a file's code.
 
 #ifndef MARCHKIT_TOOLS_AUDIT_EXAMINE_H_
 #define MARCHKIT_TOOLS_AUDIT_EXAMINE_H_

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "tools/audit/code/cpus.h"
 #include "tools/audit/code/extensions.h"
 #include "tools/audit/dispatch/guard.h"
 #include "tools/audit/gpu/module.h"
@@ -16,7 +17,7 @@
 
 namespace marchkit::audit {
 
-// A function with instructions above plain x86-64.
+// A function with instructions above its architecture's baseline.
 struct Use {
   std::string symbol;  // As in the file; empty if it has none.
   std::string member;  // Of an archive.
@@ -54,6 +55,7 @@ struct Choice {
 };
 
 struct Code {
+  const Architecture* architecture = Architectures().data();
   uint64_t bytes = 0;
   uint64_t unexamined_bytes = 0;
   uint64_t instructions = 0;

@@ -40,7 +40,7 @@ class FileWriter {
     if (facts.code) {
       Caveats(*facts.code);
     } else if (!limits_.skip_cpu && !limits_.cpu) {
-      out_ << "  Its instructions were not checked: only x86-64 ones are.\n";
+      out_ << "  Its instructions were not checked: only those of x86-64 and Arm are.\n";
     }
     WriteModules(file, text_, out_);
     if (!facts.string_abis.empty()) {

@@ -10,6 +10,7 @@
 #include "toolchain/support/status.h"
 #include "toolchain/support/text.h"
 #include "tools/audit/code/functions.h"
+#include "tools/audit/code/instruction_set.h"
 #include "tools/audit/code/startup.h"
 #include "tools/audit/examine.h"
 #include "tools/audit/gpu/find_modules.h"
@@ -57,7 +58,7 @@ void AddDemands(const Notes& notes, Facts& facts) {
   }
   if (notes.level > 1) {
     const std::string level = Cat("x86-64-v", notes.level);
-    facts.demands.push_back({"loader", level, ExtensionsOf(*marchkit_cpu_find(level.c_str()))});
+    facts.demands.push_back({"loader", level, FindCpu(level)->has});
   }
 }
 
@@ -116,13 +117,13 @@ StatusOr<Facts> InspectElf(Bytes bytes, const Scope& scope, const Progress& prog
   facts.modules = *std::move(modules);
   facts.for_gpu = !facts.modules.empty() && facts.linking.platform->name.empty();
   Startup startup;
-  if (IsX8664(*file) && scope.instructions) {
+  if (InstructionSetOf(*file) != nullptr && scope.instructions) {
     const StatusOr<CodeMap> map = MapCode(*file, *dynamic);
     if (!map.ok()) return map.status();
     if (facts.linked()) startup = FollowStartup(*file, *dynamic, *map, facts.is_program());
     AddDemands(notes, facts);
     for (const ChoiceNote& note : notes.choices) {
-      facts.choices.push_back({std::string(note.file), ExtensionsNamed(note.features)});
+      facts.choices.push_back({std::string(note.file), WithImplied(ExtensionsNamed(note.features))});
     }
     facts.code = ExamineCode(*file, *dynamic, notes, *map, startup, progress);
   }
@@ -178,6 +179,7 @@ StatusOr<Facts> InspectMembers(const std::vector<Member>& members, const Scope& 
     if (!code) continue;
     Code& part = *code;
     Code& whole = archive.code ? *archive.code : archive.code.emplace();
+    whole.architecture = part.architecture;
     whole.bytes += part.bytes;
     whole.unexamined_bytes += part.unexamined_bytes;
     whole.instructions += part.instructions;

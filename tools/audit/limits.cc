@@ -6,6 +6,7 @@
 #include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/demangle.h"
 #include "toolchain/support/elf/mapped_file.h"
+#include "toolchain/support/feature_names.h"
 #include "toolchain/support/patterns.h"
 #include "toolchain/support/status.h"
 #include "toolchain/support/text.h"
@@ -17,16 +18,18 @@ namespace {
 
 constexpr size_t kLargestAllowList = 1 << 20;
 
-StatusOr<CpuLimit> FindCpu(const std::string& name) {
+StatusOr<CpuLimit> LimitOf(std::string_view name) {
   if (Squash(name) == "native") {
     const marchkit_cpu cpu = marchkit_cpu_detect(marchkit_this_cpu(), MARCHKIT_ALL_FEATURES);
-    return CpuLimit{"native", ExtensionsOf(*marchkit_cpu_best(&cpu)) | Extensions(cpu.usable)};
+    const Cpu& best = *FindCpu(marchkit_cpu_best(&cpu)->name);
+    return CpuLimit{"native", best.has | ExtensionsNamed(Join(FeatureNames(cpu.usable), " ")),
+                    best.architecture};
   }
-  if (const marchkit_cpu_model* model = marchkit_cpu_find(name.c_str())) {
-    return CpuLimit{model->name, ExtensionsOf(*model)};
-  }
+  if (const Cpu* cpu = FindCpu(name)) return CpuLimit{std::string(cpu->name), cpu->has, cpu->architecture};
   std::vector<std::string> names;
-  for (const marchkit_cpu_model& model : marchkit_cpu_models) names.emplace_back(model.name);
+  for (const Architecture& architecture : Architectures()) {
+    for (const Cpu& cpu : architecture.cpus) names.emplace_back(cpu.name);
+  }
   return FindName("CPU", name, names).status();
 }
 
@@ -46,14 +49,13 @@ Scope ScopeOf(const Limits& limits) {
 
 StatusOr<CpuLimit> ParseCpuLimit(std::string_view text) {
   const std::vector<std::string_view> parts = Pieces(text, "+");
-  StatusOr<CpuLimit> cpu = FindCpu(std::string(parts[0]));
+  StatusOr<CpuLimit> cpu = LimitOf(parts[0]);
   const std::vector<std::string> features = NamesOf(Extensions().set());
   for (size_t i = 1; cpu.ok() && i < parts.size(); ++i) {
     const StatusOr<size_t> index = FindName("feature", parts[i], features);
     if (!index.ok()) return index.status();
     cpu->name += "+" + features[*index];
-    constexpr marchkit_features kImplied[] = {MARCHKIT_IMPLIED_FEATURES};
-    cpu->has.set(*index) |= *index < std::size(kImplied) ? kImplied[*index] : 0;
+    cpu->has = WithImplied(cpu->has.set(*index));
   }
   return cpu;
 }

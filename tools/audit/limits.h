@@ -23,6 +23,7 @@ namespace marchkit::audit {
 struct CpuLimit {
   std::string name;
   Extensions has;
+  const Architecture* architecture;
 };
 
 struct Limits {

@@ -30,8 +30,7 @@ def _portability_test_impl(ctx):
     if has_objects and ctx.attr._polyfills[config_common.FeatureFlagInfo].value == "1":
         files += [file for file in ctx.files._link_files if file.basename == "libmarchkit_polyfills.a"]
     command = [ctx.executable._marchkit.short_path, "audit", "--abi=" + (ctx.attr.abi or sysroot.system.abi)]
-    cpu = ctx.attr.cpu or cpu_limit(ctx.attr._cpu[CpuInfo])
-    command += ["--cpu=" + cpu] if cpu else []
+    command.append("--cpu=" + (ctx.attr.cpu or cpu_limit(ctx.attr._cpu[CpuInfo])))
     command += ["--gpu=" + gpu for gpu in ctx.attr.gpus]
     command += ["--allow=" + pattern for pattern in ctx.attr.allow]
     command += ["--allow-file=" + file.short_path for file in ctx.files.allow_files]

@@ -113,7 +113,7 @@ class TextWriter {
     uint64_t bytes = 0, unexamined = 0, checked = 0;
     for (const FileVerdict& file : verdict.files) {
       const std::optional<Code>& code = file.facts->code;
-      if (!code) continue;
+      if (!code || !file.IsOf(*verdict.architecture)) continue;
       ++checked;
       bytes += code->bytes;
       unexamined += code->unexamined_bytes;
@@ -121,7 +121,7 @@ class TextWriter {
     out_ << text_.Paint(kBold, "CPUs:") << ' ';
     if (checked == 0) {
       out_ << "instructions were not checked, "
-           << (limits_.skip_cpu ? "as --skip-cpu asks" : "since this is not x86-64 code") << ".\n";
+           << (limits_.skip_cpu ? "as --skip-cpu asks" : "since this is neither x86-64 nor Arm code") << ".\n";
       return;
     }
     const auto is_partial = [](const FileVerdict& file) {
@@ -135,7 +135,7 @@ class TextWriter {
     CpusNeeded(verdict);
     if (unexamined > bytes / 100) out_ << "  " << Unexamined(bytes, unexamined) << '\n';
     if (checked < verdict.files.size()) {
-      out_ << "  Instructions were not checked in " << Count(verdict.files.size() - checked, "file")
+      out_ << "  This leaves out " << Count(verdict.files.size() - checked, "file")
            << " for another architecture.\n";
     }
   }
@@ -145,7 +145,7 @@ class TextWriter {
     const std::vector<std::string> needed = NamesOf(verdict.unguarded),
                                    more = NamesOf(verdict.needs & ~verdict.unguarded);
     if (needed.empty()) {
-      out_ << (more.empty() ? "any x86-64.\n" : "any x86-64; may use more.\n");
+      out_ << "any " << verdict.architecture->cpus[0].name << (more.empty() ? ".\n" : "; may use more.\n");
     } else if (cpus.all.empty()) {
       out_ << "no known CPU has every feature that is needed.\n";
     } else {

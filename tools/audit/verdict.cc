@@ -7,7 +7,6 @@
 #include <tuple>
 #include <utility>
 
-#include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/text.h"
 #include "tools/audit/gates.h"
 #include "tools/audit/system/systems.h"
@@ -88,10 +87,10 @@ void FindUnchecked(const Limits& limits, FileVerdict& file) {
       (limits.trust_dispatch ? facts.code->reaches_undecoded : !facts.code->undecoded.empty())) {
     add("code that could not be decoded", false);
   }
-  if (limits.cpu && !facts.code && !facts.for_gpu) {
+  if (limits.cpu && !file.IsOf(*limits.cpu->architecture) && !facts.for_gpu) {
     add(facts.machine + " code", false);
-    file.warnings.push_back(
-        {"architecture", "Its instructions were not checked: only x86-64 ones are."});
+    file.warnings.push_back({"architecture", Cat("Its instructions were not checked: --cpu=", limits.cpu->name,
+                                                 " is for ", limits.cpu->architecture->title, ".")});
   }
   file.fails_unchecked = !file.unchecked.empty() && !limits.trust_unchecked;
 }
@@ -104,7 +103,7 @@ void WarnOfCode(const Code& code, const Extensions& used, const Extensions& too_
          "A CPU without LZCNT runs it as BSR, so it gives wrong results rather than a crash."});
   }
   if (const Extensions unchecked = used & Exempt() & ~Harmless();
-      unchecked.any() && !code.has_cpuid) {
+      unchecked.any() && !code.has_cpuid && code.architecture->name == "x86_64") {
     warnings.push_back(
         {"unchecked",
          Cat("It uses ", Join(NamesOf(unchecked), ", "),
@@ -119,7 +118,7 @@ void WarnOfCode(const Code& code, const Extensions& used, const Extensions& too_
 }
 
 Extensions TooNew(const Limits& limits, const FileVerdict& file) {
-  if (!limits.cpu) return {};
+  if (!limits.cpu || !file.IsOf(*limits.cpu->architecture)) return {};
   return (limits.trust_dispatch ? file.unguarded : file.needs) & ~limits.cpu->has;
 }
 
@@ -157,27 +156,33 @@ void JudgeCode(const Code& code, const Limits& limits, const FunctionPatterns& p
   WarnOfCode(code, used, too_new, file.warnings);
 }
 
-Cpus CpusWith(const Extensions& needs) {
+Cpus CpusWith(const Architecture& architecture, const Extensions& needs) {
   Cpus cpus;
-  std::vector<const marchkit_cpu_model*> oldest;
-  // The table runs from old to new.
-  for (const marchkit_cpu_model& cpu : marchkit_cpu_models) {
-    const auto same_vendor = [&](const marchkit_cpu_model* older) {
-      return std::string_view(older->vendor) == cpu.vendor;
-    };
-    if ((needs & ~ExtensionsOf(cpu)).any()) {
+  std::vector<const Cpu*> oldest;
+  for (const Cpu& cpu : architecture.cpus) {
+    const auto same_vendor = [&](const Cpu* older) { return older->vendor == cpu.vendor; };
+    if ((needs & ~cpu.has).any()) {
       if (std::ranges::any_of(oldest, same_vendor)) cpus.later_without.emplace_back(cpu.name);
       continue;
     }
     cpus.all.emplace_back(cpu.name);
-    const bool follows_one = std::ranges::any_of(oldest, [&](const marchkit_cpu_model* older) {
-      return older->features == 0 || (same_vendor(older) && (older->features & ~cpu.features) == 0);
+    const bool follows_one = std::ranges::any_of(oldest, [&](const Cpu* older) {
+      return older->features.none() || (same_vendor(older) && (older->features & ~cpu.features).none());
     });
     if (follows_one) continue;
     oldest.push_back(&cpu);
     cpus.oldest.emplace_back(cpu.name);
   }
   return cpus;
+}
+
+const Architecture* MainArchitecture(const std::vector<FileVerdict>& files, const Limits& limits) {
+  const auto has_code = [&](const Architecture& architecture) {
+    return std::ranges::any_of(files, [&](const FileVerdict& file) { return file.IsOf(architecture); });
+  };
+  if (limits.cpu && has_code(*limits.cpu->architecture)) return limits.cpu->architecture;
+  const auto first = std::ranges::find_if(Architectures(), has_code);
+  return first == Architectures().end() ? Architectures().data() : &*first;
 }
 
 void FindAbis(Verdict& verdict) {
@@ -220,6 +225,7 @@ Verdict Judge(const Survey& survey, const Limits& limits) {
     for (const Abi* abi : limits.abis) file.held_to |= abi->bit();
   }
   for (const Wheel& wheel : survey.wheels) HoldToTags(wheel, verdict.files);
+  verdict.architecture = MainArchitecture(verdict.files, limits);
   std::vector<Binding> bindings = Bind(survey, limits);
   const std::vector<Extensions> gates = GatesOf(survey);
   for (size_t i = 0; i < bindings.size(); ++i) {
@@ -237,8 +243,10 @@ Verdict Judge(const Survey& survey, const Limits& limits) {
     }
     file.too_new = TooNew(limits, file);
     FindUnchecked(limits, file);
-    verdict.needs |= file.needs;
-    verdict.unguarded |= file.unguarded;
+    if (file.IsOf(*verdict.architecture)) {
+      verdict.needs |= file.needs;
+      verdict.unguarded |= file.unguarded;
+    }
     file.gaps = FindGaps(facts, limits, matched);
   }
   std::vector<const Gaps*> gaps;
@@ -248,8 +256,8 @@ Verdict Judge(const Survey& survey, const Limits& limits) {
   verdict.gpus = JudgeGpus(survey, limits, gaps);
   if (!verdict.files.empty()) {
     if (!limits.skip_cpu) {
-      verdict.cpus = CpusWith(verdict.needs);
-      verdict.unguarded_cpus = CpusWith(verdict.unguarded);
+      verdict.cpus = CpusWith(*verdict.architecture, verdict.needs);
+      verdict.unguarded_cpus = CpusWith(*verdict.architecture, verdict.unguarded);
     }
     FindAbis(verdict);
   }

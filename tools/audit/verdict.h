@@ -83,6 +83,9 @@ struct FileVerdict {
     return too_new.none() && !breaks_abi() && !fails_unchecked &&
            std::ranges::none_of(gaps, &Gaps::fails);
   }
+  bool IsOf(const Architecture& architecture) const {
+    return facts->code && facts->code->architecture == &architecture;
+  }
 };
 
 // The known CPUs that have some features.
@@ -94,6 +97,8 @@ struct Cpus {
 
 // It points into the survey.
 struct Verdict {
+  // What `needs` and the CPUs are for: that of --cpu, or else the first that some file has code for.
+  const Architecture* architecture = nullptr;
   std::vector<FileVerdict> files;
   Extensions needs, unguarded;
   Cpus cpus;            // Those that run all the code.

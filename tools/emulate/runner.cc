@@ -14,6 +14,7 @@
 // Two options are private. --qemu=FOLDER is where `qemu` and `qemu_lacks` are instead.
 // --host-libraries emulates only the CPU, for a program that was built for this system.
 
+#include <sys/personality.h>
 #include <unistd.h>
 
 #include <cerrno>
@@ -162,6 +163,12 @@ int main(int argc, char** argv) {
   if (!lacked.empty()) {
     Fail(marchkit::Cat("this QEMU cannot emulate ", lacked, ". Install qemu-user 9 or later",
                        kElse));
+  }
+  if (is_foreign) {
+    // A sanitizer would start itself again to fix its addresses, and QEMU does not follow an exec.
+    // The search for leaks needs ptrace, which QEMU lacks.
+    personality(personality(0xffffffff) | ADDR_NO_RANDOMIZE);
+    setenv("ASAN_OPTIONS", Before("ASAN_OPTIONS", "detect_leaks=0").c_str(), 1);
   }
   if (!has_root) Execute({qemu, "-cpu", *qemu_cpu, "--"}, program);
   if (std::getenv("LD_LIBRARY_PATH") != nullptr) {

@@ -61,7 +61,7 @@ def _plans(ctx, systems, cpus):
         plans["systems/" + system.name] = system_steps(system, _gcc(ctx, system), has_openmp) + auditor
         plans["emulators/" + system.name] = emulator_steps(system, scripts)
     for cpu in cpus:
-        plans["cpus/" + cpu.cpu] = cpu_steps(cpu) + variables(AUDIT_CPU = cpu_limit(cpu) or "")
+        plans["cpus/" + cpu.cpu] = cpu_steps(cpu) + variables(AUDIT_CPU = cpu_limit(cpu))
         plans["emulated/" + cpu.cpu] = emulated_cpu_steps(cpu)
     return {path: plan_text(entries) for path, entries in plans.items()}
 

@@ -44,8 +44,8 @@ StatusOr<int> CpuCommand(Arguments arguments) {
     return 0;
   }
   std::cout << "Best config: --config=" << config << '\n'
-            << "CPU: " << brand << " (" << vendor << ")\n"
-            << "Features above x86-64: " << List(cpu.usable) << '\n';
+            << "CPU: " << brand << (vendor.empty() ? "" : " (" + vendor + ")") << '\n'
+            << "Features above " << marchkit_cpu_models[0].name << ": " << List(cpu.usable) << '\n';
   if (cpu.disabled != 0) {
     std::cout << "Switched off by the OS or hypervisor: " << List(cpu.disabled) << '\n';
   }

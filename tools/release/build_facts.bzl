@@ -11,7 +11,7 @@ visibility("private")
 BuildFactsInfo = provider(
     doc = "How a configuration builds.",
     fields = {
-        "audit_cpu": "Its CPU, as `marchkit audit --cpu` takes it; None if the auditor cannot decode its code.",
+        "audit_cpu": "Its CPU, as `marchkit audit --cpu` takes it.",
         "compile_flags": "Its flags for a C++ source.",
         "cpu": "Its CpuInfo.",
         "link_flags": "Its flags for linking a program.",

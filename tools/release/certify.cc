@@ -157,7 +157,7 @@ Json AuditBuilds(const Plan& plan, const Layout& layout,
   Json records = Json::array();
   for (size_t i = 0; i < paths.size(); ++i) {
     const Build& build = layout.builds[i];
-    if (!build.audit_cpu.empty()) limits.cpu = OrExit(audit::ParseCpuLimit(build.audit_cpu));
+    limits.cpu = OrExit(audit::ParseCpuLimit(build.audit_cpu));
     const Json result = Audit(paths[i], limits, {.all = plan.Has("all")});
     if (result.is_null()) return nullptr;
     records.push_back({{"cpu", build.cpu},

@@ -23,7 +23,7 @@ using Files = std::map<std::string, std::string>;
 struct Build {
   support::Plan plan;  // Its part of the plan.
   std::string cpu;
-  std::string audit_cpu;  // Empty if the auditor cannot decode its code.
+  std::string audit_cpu;
   Files files;            // Its programs and libraries, which get stripped.
 };
 

@@ -24,7 +24,7 @@
 //
 //   build                    its CPU's name
 //   needs                    that CPU's features as a hexadecimal mask, if the table lacks it
-//   audit_cpu                that CPU as the auditor takes it, if the auditor can decode its code
+//   audit_cpu                that CPU as the auditor takes it
 //   compile_flag, link_flag  for the manifest
 //   program                  a program of this build
 //

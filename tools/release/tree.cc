@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/elf/archive.h"
 #include "toolchain/support/elf/mapped_file.h"
 #include "toolchain/support/elf/notes.h"
@@ -36,8 +35,7 @@ void ReadElf(Bytes bytes, Entry& entry) {
   entry.was_patched = names != nullptr && code != nullptr && names->address > code->address;
   if (const std::optional<CodeNote> guard = ParseNotes(*file).guard) {
     entry.guard = guard->cpu;
-    if (facts->linking.platform == &audit::kX8664 &&
-        marchkit_cpu_find(entry.guard.c_str()) == nullptr) {
+    if (audit::FindCpu(entry.guard) == nullptr) {
       entry.guard = "x86-64+" + Join(Fields(guard->features), "+");
     }
   }

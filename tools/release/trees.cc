@@ -29,12 +29,8 @@ void FindCpu(const Tree& tree, Build& build) {
   build.cpu = build.audit_cpu = "x86-64";
   for (const auto& [path, entry] : tree.entries()) {
     if (entry.kind != kind || entry.is_bundled) continue;
-    if (entry.linking.platform == &audit::kAarch64) {
-      build.cpu = entry.guard.empty() ? "armv8-a" : entry.guard;
-      build.audit_cpu = "";
-      return;
-    }
-    const std::string cpu = entry.guard.empty() ? "x86-64" : entry.guard;
+    const char* baseline = entry.linking.platform == &audit::kAarch64 ? "armv8-a" : "x86-64";
+    const std::string cpu = entry.guard.empty() ? baseline : entry.guard;
     const StatusOr<audit::CpuLimit> limit = audit::ParseCpuLimit(cpu);
     if (!limit.ok() || limit->has.count() >= fewest) continue;
     fewest = limit->has.count();

@@ -80,6 +80,18 @@ TEST(Arm, TheLauncherChoosesAmongTheBuildsForArm) {
   }
 }
 
+TEST(Arm, SanitizersStopAFaultAndLetCorrectCodeThrow) {
+  EXPECT_THAT(Emulate("sanitized", "overflow"), Exits(1, "tests/toolchain/daily/faults.cc:16"));
+  EXPECT_THAT(Emulate("sanitized", "undefined"), Exits(1, "runtime error: signed"));
+  EXPECT_THAT(Emulate("sanitized", "exception"), Exits(0, "thrown"));
+}
+
+TEST(Arm, WritesAProfile) {
+  EXPECT_THAT(Shell(ScratchFolder(), Path("profiled") + " exception; " + Path("profdata") +
+                                         " show --function=main default.profraw"),
+              Exits(0, "Function count: 1\n"));
+}
+
 TEST(Glibc, NewerOnesAreEmulatedToo) {
   EXPECT_THAT(Emulate("glibc_2_28"), Exits(0, "built for 2.28, running on 2.28"));
   EXPECT_THAT(Emulate("glibc_2_34"), Exits(0, "built for 2.34, running on 2.34"));

@@ -16,7 +16,7 @@ extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   marchkit::ParseEhFrame(bytes, 0x1000);
 
   audit::Limits limits;
-  limits.cpu = {"x86-64", {}};
+  limits.cpu = {"x86-64", {}, marchkit::audit::Architectures().data()};
   limits.abis = {audit::Abis().data()};
   limits.allow = {"*main*"};
   if (!audit::ParseGpus("sm_75,sm_103,gfx90a,gfx942:xnack-", limits.gpus).ok()) __builtin_trap();

@@ -11,7 +11,7 @@
 #include "tests/support/process.h"
 #include "toolchain/support/demangle.h"
 #include "toolchain/support/elf/eh_frame.h"
-#include "tools/audit/code/decoder.h"
+#include "tools/audit/code/x86_64/decoder.h"
 #include "tools/audit/inspect.h"
 
 extern "C" int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size);

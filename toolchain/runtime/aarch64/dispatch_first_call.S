@@ -47,6 +47,7 @@
 	.hidden	marchkit_dispatch_first_call
 	.type	marchkit_dispatch_first_call, %function
 marchkit_dispatch_first_call:
+.Lbegin:
 	.cfi_startproc
 	.cfi_adjust_cfa_offset 16
 	bti	c
@@ -97,7 +98,22 @@ marchkit_dispatch_first_call:
 	.cfi_adjust_cfa_offset -16
 	br	x17
 	.cfi_endproc
+.Lend:
 	.size	marchkit_dispatch_first_call, . - marchkit_dispatch_first_call
+
+	// This tells the auditor that it checks for SVE. docs/audit.md has the format.
+	.section .note.marchkit, "a", %note
+	.balign	4
+	.long	9, 6f - 5f, 2
+	.asciz	"marchkit"
+	.balign	4
+5:	.long	.Lbegin - ., .Lend - .
+	.asciz	"armv8-a+sve", "sve"
+	.balign	4
+	.weak	__ehdr_start
+	.hidden	__ehdr_start
+	.long	__ehdr_start - .
+6:
 
 	// One object without the note would take BTI and PAC from a program that has them.
 	.section .note.gnu.property, "a", %note

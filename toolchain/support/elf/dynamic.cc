@@ -161,7 +161,7 @@ StatusOr<Dynamic> ParseDynamic(const ElfFile& file) {
     if (dynamic.libraries.back().empty()) return Damaged("list of libraries");
   }
 
-  Status status = IsX8664(file) ? ParseDynamicRelocations(file, dynamic) : Status();
+  Status status = IsX8664(file) || IsAarch64(file) ? ParseDynamicRelocations(file, dynamic) : Status();
   if (status.ok()) status = ParseDynamicSymbols(file, dynamic);
   ParseSymbolVersions(file, dynamic);
   if (status.ok()) status = ParseDefinedVersions(file, dynamic);
@@ -176,7 +176,7 @@ uint64_t PointerAt(const ElfFile& file, const Dynamic& dynamic, uint64_t address
   if (found == dynamic.relocations.end() || found->address != address) {
     return file.Read(file.At(address)).Word();
   }
-  if (found->type == R_X86_64_RELATIVE) return found->addend;
+  if (found->type == RelocationTypesOf(file).relative) return found->addend;
   if (found->symbol >= dynamic.symbols.size()) return 0;
   const Symbol& symbol = dynamic.symbols[found->symbol];
   return symbol.defined() && symbol.type == STT_FUNC ? symbol.address + found->addend : 0;

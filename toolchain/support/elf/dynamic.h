@@ -38,7 +38,7 @@ struct Dynamic {
   std::vector<VersionNeed> versions;
   // All that are needed or defined, by the numbers that symbols have for them.
   std::map<uint16_t, VersionName> version_names;
-  // In order of address. Read for x86-64 only.
+  // In order of address. Read for x86-64 and 64-bit Arm only.
   std::vector<Relocation> relocations;
 
   bool Has(uint64_t tag) const { return tags.contains(tag); }
@@ -52,6 +52,25 @@ StatusOr<Dynamic> ParseDynamic(const ElfFile& file);
 
 inline bool IsX8664(const ElfFile& file) {
   return file.machine == EM_X86_64 && file.encoding.wide && !file.encoding.big_endian;
+}
+
+inline bool IsAarch64(const ElfFile& file) {
+  return file.machine == EM_AARCH64 && file.encoding.wide && !file.encoding.big_endian;
+}
+
+// An architecture's numbers for the relocations that make a pointer, and for a copy.
+struct RelocationTypes {
+  bool IsOfGot(uint32_t type) const { return type == data_slot || type == jump_slot; }
+
+  uint32_t absolute, copy, data_slot, jump_slot, relative, indirect;
+};
+
+// For a file whose relocations are read.
+inline const RelocationTypes& RelocationTypesOf(const ElfFile& file) {
+  static constexpr RelocationTypes kX8664 = {R_X86_64_64, R_X86_64_COPY, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT, R_X86_64_RELATIVE, R_X86_64_IRELATIVE};
+  // glibc 2.17's <elf.h> lacks some of their names.
+  static constexpr RelocationTypes kAarch64 = {257, 1024, 1025, 1026, 1027, 1032};
+  return IsX8664(file) ? kX8664 : kAarch64;
 }
 
 // Returns the pointer that an address holds once the file is loaded at address

@@ -18,7 +18,7 @@ struct Extent {
   bool operator==(const Extent&) const = default;
 };
 
-// Returns the code that each entry of an x86-64 .eh_frame at `address` covers.
+// Returns the code that each entry of a 64-bit, little-endian .eh_frame at `address` covers.
 // Entries that make no sense are left out: their code is then looked at as any
 // other that has none.
 std::vector<Extent> ParseEhFrame(Bytes eh_frame, uint64_t address);

@@ -1,15 +1,17 @@
 #include "tools/audit/code/extensions.h"
 
-#include <utility>
-
+#include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/code/cpu_lists.h"
 
 namespace marchkit::audit {
 namespace {
 
 constexpr std::string_view kUnrequired =
     "3dnow amx-bf16 amx-fp16 amx-int8 amx-tile avx512-4fmaps avx512-4vnniw avx512er avx512pf "
-    "avx512vp2intersect keylocker padlock rao-int sha512 sm3 sm4 unknown";
+    "avx512vp2intersect keylocker padlock rao-int sha512 sm3 sm4 "
+    // Arm's. It shares aes and sm4 with x86-64.
+    "flagm lor mte pauth rcpc2 sb sha2 sme sve2-bitperm sve2-crypto unknown";
 
 constexpr std::string_view kExempt =
     "cet cldemote clflushopt clwb clzero enqcmd fsgsbase invpcid lwp monitor monitorx movdir mpx "
@@ -19,8 +21,9 @@ constexpr std::string_view kExempt =
 const std::vector<std::string>& AllNames() {
   static const auto* const names = [] {
     auto* all = new std::vector<std::string>;
-    for (int i = 0; i < MARCHKIT_FEATURE_COUNT; ++i) all->emplace_back(marchkit_feature_name(i));
-    for (const std::string_view list : {kUnrequired, kExempt}) {
+#define MARCHKIT_X(name, title, features) std::string_view(features),
+    for (const std::string_view list : {MARCHKIT_ARCHITECTURES(MARCHKIT_X) kUnrequired, kExempt}) {
+#undef MARCHKIT_X
       for (const std::string_view name : Fields(list)) all->emplace_back(name);
     }
     return all;
@@ -64,18 +67,6 @@ const Extensions& Harmless() {
   static const Extensions harmless =
       ExtensionsNamed("cet cldemote mpx prefetchi prefetchw tzcnt xgetbv");
   return harmless;
-}
-
-Extensions ExtensionsOf(const marchkit_cpu_model& cpu) {
-#define MARCHKIT_X(name, extra) {name, extra},
-  constexpr std::pair<std::string_view, std::string_view> kExtras[] = {
-      MARCHKIT_CPU_EXTRAS(MARCHKIT_X)};
-#undef MARCHKIT_X
-  Extensions extensions(cpu.features);
-  for (const auto& [name, extra] : kExtras) {
-    if (name == cpu.name) extensions |= ExtensionsNamed(extra);
-  }
-  return extensions;
 }
 
 }  // namespace marchkit::audit

@@ -1,4 +1,4 @@
-// The instruction sets above plain x86-64 that the auditor tells apart: the CPU
+// The instruction sets above each architecture's baseline that the auditor tells apart: the CPU
 // table's features, in its order, and then those that no build requires.
 
 #ifndef MARCHKIT_TOOLS_AUDIT_CODE_EXTENSIONS_H_
@@ -9,8 +9,6 @@
 #include <string>
 #include <string_view>
 #include <vector>
-
-#include "toolchain/runtime/cpu_models.h"
 
 namespace marchkit::audit {
 
@@ -31,8 +29,6 @@ const Extensions& Exempt();
 
 // Those of the exempt ones that an old CPU runs as something else, and XGETBV.
 const Extensions& Harmless();
-
-Extensions ExtensionsOf(const marchkit_cpu_model& cpu);
 
 }  // namespace marchkit::audit
 

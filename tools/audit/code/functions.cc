@@ -6,7 +6,7 @@
 #include <tuple>
 
 #include "toolchain/support/elf/eh_frame.h"
-#include "tools/audit/code/decoder.h"
+#include "tools/audit/code/instruction_set.h"
 
 namespace marchkit::audit {
 namespace {
@@ -50,6 +50,9 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
          (symbol.type == STT_NOTYPE && !is_local))) {
       marks.push_back(
           {symbol.address, symbol.size, symbol.name, is_local, symbol.type == STT_OBJECT});
+    } else if (symbol.name.starts_with("$d") || symbol.name.starts_with("$x")) {
+      // Arm's assemblers mark where data and code begin.
+      marks.push_back({symbol.address, 0, "", true, symbol.name[1] == 'd'});
     }
   }
   if (file.type != ET_REL) {
@@ -81,7 +84,7 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
 // Reads bytes of unknown bounds as functions, and returns how many bytes it gave
 // up on. Every instruction must be plausible and the last must end a function,
 // which data almost never manages.
-uint64_t GuessFunctions(const Function& gap, std::vector<Function>& functions) {
+uint64_t GuessFunctions(const InstructionSet& set, const Function& gap, std::vector<Function>& functions) {
   // Data does not pass for code for this long, so functions that end this far
   // before the first doubtful byte are kept.
   constexpr size_t kConvincing = 4096;
@@ -91,13 +94,13 @@ uint64_t GuessFunctions(const Function& gap, std::vector<Function>& functions) {
   Instruction last = {.kind = Kind::kReturn, .needs = {}};
   const auto ended = [&] { return !last.goes_on(); };
   while (offset < gap.code.size()) {
-    if (gap.code[offset] == '\0' && ended()) {
-      ++offset;  // Some linkers pad with zeros.
+    if (gap.code.substr(offset).starts_with(set.zero) && ended()) {
+      offset += set.zero.size();
       continue;
     }
     const uint64_t address = gap.address + offset;
-    const std::optional<Instruction> next = Decode(gap.code.substr(offset), address);
-    if (!next || next->kind == Kind::kPortAccess) break;
+    const std::optional<Instruction> next = set.decode(gap.code.substr(offset), address);
+    if (!next || next->looks_like_data()) break;
     offset += next->length;
     if (next->kind == Kind::kPadding) continue;
     if (functions.size() == known || (ended() && gap.name.empty() && address % 16 == 0)) {
@@ -118,7 +121,7 @@ uint64_t GuessFunctions(const Function& gap, std::vector<Function>& functions) {
 }
 
 // Divides one region, given the marks that lie in it.
-void MapRegion(const Function& region, std::span<const Mark> marks, CodeMap& map) {
+void MapRegion(const InstructionSet& set, const Function& region, std::span<const Mark> marks, CodeMap& map) {
   uint64_t done = 0;
   Mark label;  // What is known of the bytes at `done`.
   const auto take = [&](std::string_view name, uint64_t end) {
@@ -129,7 +132,7 @@ void MapRegion(const Function& region, std::span<const Mark> marks, CodeMap& map
   const auto take_gap = [&](uint64_t end) {
     const Function gap = take(label.name, end);
     if (const uint64_t left =
-            label.is_data ? gap.code.size() : GuessFunctions(gap, map.functions)) {
+            label.is_data ? gap.code.size() : GuessFunctions(set, gap, map.functions)) {
       const uint64_t skipped = gap.code.size() - left;
       map.functions.push_back(
           {gap.name, gap.address + skipped, gap.code.substr(skipped), Bounds::kUnknown});
@@ -170,7 +173,7 @@ StatusOr<CodeMap> MapCode(const ElfFile& file, const Dynamic& dynamic) {
         __builtin_add_overflow(region.address, region.code.size(), &end)) {
       return Damaged("code, whose parts overlap,");
     }
-    MapRegion(region,
+    MapRegion(*InstructionSetOf(file), region,
               {std::ranges::lower_bound(marks, region.address, {}, &Mark::address),
                std::ranges::lower_bound(marks, end, {}, &Mark::address)},
               map);

@@ -2,14 +2,17 @@
 
 #include <algorithm>
 
+#include "tools/audit/code/instruction_set.h"
+
 namespace marchkit::audit {
 
 Pointers::Pointers(const ElfFile& file, const Dynamic& dynamic) : file_(file) {
+  const RelocationTypes& types = RelocationTypesOf(file);
   for (const auto& [slot, addend, type, index] : dynamic.relocations) {
-    const bool in_got = type == R_X86_64_JUMP_SLOT || type == R_X86_64_GLOB_DAT;
-    if (type == R_X86_64_RELATIVE || type == R_X86_64_IRELATIVE) {
-      pointers_.push_back({slot, addend, type == R_X86_64_IRELATIVE});
-    } else if ((in_got || type == R_X86_64_64) && index < dynamic.symbols.size()) {
+    const bool in_got = types.IsOfGot(type);
+    if (type == types.relative || type == types.indirect) {
+      pointers_.push_back({slot, addend, type == types.indirect});
+    } else if ((in_got || type == types.absolute) && index < dynamic.symbols.size()) {
       const Symbol& symbol = dynamic.symbols[index];
       pointers_.push_back(
           {slot, (symbol.defined() ? symbol.address : AddressOfImport(index)) + addend, in_got});
@@ -80,15 +83,9 @@ uint64_t Pointers::At(uint64_t slot) const {
 }
 
 uint64_t Pointers::Callee(uint64_t target) const {
-  const Bytes stub = file_.At(target);
-  Bytes rest = stub;
-  if (rest.starts_with("\xf3\x0f\x1e\xfa")) rest.remove_prefix(4);  // endbr64
-  if (rest.starts_with("\x41\xbb"))
-    rest.remove_prefix(std::min<size_t>(6, rest.size()));  // mold's mov $n, %r11d
-  if (rest.starts_with("\xf2")) rest.remove_prefix(1);     // bnd
-  if (!rest.starts_with("\xff\x25")) return target;        // jmp *slot(%rip)
-  const uint64_t next = target + (stub.size() - rest.size()) + 6;
-  const std::span<const Pointer> found = Within(next + Cursor(rest, 2).Signed(4), 1);
+  const uint64_t slot = InstructionSetOf(file_)->slot_of_stub(file_.At(target), target);
+  if (slot == 0) return target;
+  const std::span<const Pointer> found = Within(slot, 1);
   return !found.empty() && found[0].in_got ? found[0].target : target;
 }
 

@@ -9,7 +9,7 @@
 
 #include "toolchain/support/elf/dynamic.h"
 #include "toolchain/support/elf/file.h"
-#include "tools/audit/code/decoder.h"
+#include "tools/audit/code/instruction.h"
 
 namespace marchkit::audit {
 

@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "toolchain/support/elf/eh_frame.h"
-#include "tools/audit/code/decoder.h"
+#include "tools/audit/code/instruction_set.h"
 
 namespace marchkit::audit {
 namespace {
@@ -16,8 +16,6 @@ namespace {
 constexpr int kDeepestCall = 64;
 constexpr int kMostInstructions = 200000;
 constexpr uint64_t kMostInitialisers = 65536;
-
-constexpr uint64_t kFlushToZeroAndDenormalsAreZero = 0x8040;
 
 std::vector<uint64_t> Initialisers(const ElfFile& file, const Dynamic& dynamic) {
   std::vector<Extent> arrays = {
@@ -39,7 +37,7 @@ std::vector<uint64_t> Initialisers(const ElfFile& file, const Dynamic& dynamic) 
 class Walker {
  public:
   Walker(const ElfFile& file, const Dynamic& dynamic, const CodeMap& map)
-      : file_(file), dynamic_(dynamic), map_(map) {}
+      : file_(file), set_(*InstructionSetOf(file)), dynamic_(dynamic), map_(map) {}
 
   // Follows a function in order of address, keeping the places where some path
   // has still to go on. An instruction is certain when it is the only such place.
@@ -56,8 +54,8 @@ class Walker {
       if (!instruction) break;
       const Kind kind = instruction->kind;
       if (certain && instruction->needs.any()) result_.certain[function] |= instruction->needs;
-      has_flush_bits |= instruction->immediate == kFlushToZeroAndDenormalsAreZero;
-      result_.flushes_denormals |= has_flush_bits && kind == Kind::kLoadMxcsr;
+      has_flush_bits |= instruction->immediate == set_.flush_bits;
+      result_.flushes_denormals |= has_flush_bits && kind == Kind::kSetFloatMode;
 
       if (kind == Kind::kCpuid ||
           (kind == Kind::kCall && certain && !Follow(Destination(*instruction), depth + 1))) {
@@ -77,32 +75,13 @@ class Walker {
     return true;
   }
 
-  // The entry point passes main to libc, in RDI.
-  uint64_t FindMain() const {
-    uint64_t main = 0;
-    for (uint64_t address = file_.entry; address - file_.entry < 128;) {
-      const std::optional<Instruction> instruction = At(address).second;
-      if (!instruction || instruction->kind == Kind::kCall) break;
-      const Bytes code = file_.At(address);
-      if (code.starts_with("\x48\x8d\x3d")) {  // lea main(%rip), %rdi
-        main = instruction->memory;
-      } else if (code.starts_with("\x48\x8b\x3d")) {  // mov main@GOTPCREL(%rip), %rdi
-        main = PointerAt(file_, dynamic_, instruction->memory);
-      } else if (code.starts_with("\x48\xc7\xc7") || code.starts_with("\xbf")) {  // mov $main, %rdi
-        main = instruction->immediate;
-      }
-      address += instruction->length;
-    }
-    return main;
-  }
-
   Startup& result() { return result_; }
 
  private:
   std::pair<const Function*, std::optional<Instruction>> At(uint64_t address) const {
     const Function* function = map_.Find(address);
     if (function == nullptr) return {};
-    return {function, Decode(function->code.substr(address - function->address), address)};
+    return {function, set_.decode(function->code.substr(address - function->address), address)};
   }
 
   // Goes through the global offset table too. Returns 0 for an unknown place.
@@ -113,11 +92,12 @@ class Walker {
     // Any other pointer is a variable, which a dispatcher may have changed.
     const bool is_fixed =
         relocation != dynamic_.relocations.end() && relocation->address == instruction.memory &&
-        (relocation->type == R_X86_64_JUMP_SLOT || relocation->type == R_X86_64_GLOB_DAT);
+        RelocationTypesOf(file_).IsOfGot(relocation->type);
     return is_fixed ? PointerAt(file_, dynamic_, instruction.memory) : 0;
   }
 
   const ElfFile& file_;
+  const InstructionSet& set_;
   const Dynamic& dynamic_;
   const CodeMap& map_;
   std::set<uint64_t> followed_;
@@ -134,7 +114,7 @@ Startup FollowStartup(const ElfFile& file, const Dynamic& dynamic, const CodeMap
   for (const uint64_t initialiser : Initialisers(file, dynamic)) walker.Follow(initialiser);
   if (is_program) {
     walker.Follow(file.entry);
-    walker.Follow(walker.FindMain());
+    walker.Follow(InstructionSetOf(file)->find_main(file, dynamic));
   }
   return std::move(walker.result());
 }

@@ -4,20 +4,17 @@
 #include <optional>
 #include <span>
 
-#include "tools/audit/code/effects.h"
+#include "tools/audit/code/instruction_set.h"
 
 namespace marchkit::audit {
 namespace {
-
-// How far an address is followed to learn what it is for.
-constexpr int kLookAhead = 64;
 
 enum Mark : uint8_t { kStart = 1, kCovered = 2, kData = 4 };
 
 class Walker {
  public:
   Walker(const ElfFile& file, const Function& function, Walk& walk)
-      : file_(file), function_(function), walk_(walk), marks_(function.code.size()) {}
+      : file_(file), set_(*InstructionSetOf(file)), function_(function), walk_(walk), marks_(function.code.size()) {}
 
   void Run(const Hints& hints) {
     for (const uint64_t address : Inside(hints.loaded)) MarkAt(address) |= kData;
@@ -30,6 +27,7 @@ class Walker {
     walk_.skipped_bytes =
         std::ranges::count_if(marks_, [](uint8_t mark) { return (mark & kCovered) == 0; }) - zeros_;
     walk_.has_doubts |= walk_.skipped_bytes > 0;
+    set_.complete(function_, walk_.steps);
   }
 
  private:
@@ -54,7 +52,7 @@ class Walker {
 
   void Follow(uint64_t address) {
     while (function_.Holds(address) && (MarkAt(address) & kStart) == 0) {
-      const std::optional<Instruction> instruction = Decode(From(address), address);
+      const std::optional<Instruction> instruction = set_.decode(From(address), address);
       if (!instruction) {
         walk_.undecoded = true;
         return;
@@ -91,7 +89,7 @@ class Walker {
         walk_.undecoded = true;
         return false;
       }
-      const std::optional<Instruction> instruction = Decode(From(address), address);
+      const std::optional<Instruction> instruction = set_.decode(From(address), address);
       if (!instruction || !Fits(address, *instruction)) return false;
       address = walk_.steps.emplace_back(address, *instruction).end();
       if (!instruction->goes_on()) return true;
@@ -103,7 +101,7 @@ class Walker {
 
   bool Fits(uint64_t address, const Instruction& instruction) {
     const uint64_t target = instruction.target;
-    return instruction.kind != Kind::kPortAccess &&
+    return !instruction.looks_like_data() &&
            std::ranges::all_of(std::span(&MarkAt(address), instruction.length),
                                [](uint8_t mark) { return mark == 0; }) &&
            (target == 0 || (function_.Holds(target)
@@ -121,7 +119,7 @@ class Walker {
       pending.push_back(instruction.target);
     if (!function_.Holds(instruction.memory) || instruction.memory == step.end()) {
       names_table_ |= TableOf(instruction) != 0;
-    } else if (instruction.kind != Kind::kAddress || IsLoadedFrom(step)) {
+    } else if (instruction.kind != Kind::kAddress || set_.is_loaded_from(function_, step)) {
       MarkAt(instruction.memory) |= kData;
       names_table_ |= instruction.kind == Kind::kAddress;
     } else {
@@ -130,35 +128,14 @@ class Walker {
     }
   }
 
-  // Whether the address that LEA takes goes on to be used for reading memory.
-  bool IsLoadedFrom(const Step& step) const {
-    const Register holder = EffectsOf(From(step.address), step.address).slots[0].base;
-    uint64_t address = step.end();
-    for (int i = 0; i < kLookAhead && function_.Holds(address); ++i) {
-      const std::optional<Instruction> instruction = Decode(From(address), address);
-      if (!instruction) break;
-      const Effects effects = EffectsOf(From(address), address);
-      bool is_lost = !instruction->goes_on();
-      for (const Operand& operand : effects.operands()) {
-        if (operand.base != holder && operand.index != holder) continue;
-        if (operand.type == Operand::Type::kMemory && operand.is_read &&
-            instruction->kind != Kind::kPadding)
-          return true;
-        is_lost |= operand.type == Operand::Type::kRegister && !operand.is_read;
-      }
-      if (is_lost) break;
-      address += instruction->length;
-    }
-    return false;
-  }
-
   void ReadGaps() {
     std::optional<std::vector<uint64_t>> cases;
     for (uint64_t address = function_.address; address < end(); ++address) {
       if ((MarkAt(address) & kCovered) != 0) continue;
-      if (MarkAt(address) == 0 && From(address)[0] == '\0' &&
+      if (MarkAt(address) == 0 && From(address).starts_with(set_.zero) &&
           function_.bounds == Bounds::kGuessed) {
-        ++zeros_;
+        zeros_ += set_.zero.size();
+        address += set_.zero.size() - 1;
         continue;
       }
       // A few bytes of data may well read as an instruction that leads into the code after them.
@@ -188,6 +165,7 @@ class Walker {
   }
 
   const ElfFile& file_;
+  const InstructionSet& set_;
   const Function& function_;
   Walk& walk_;
   std::vector<uint8_t> marks_;              // For each byte.

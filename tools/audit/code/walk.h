@@ -11,7 +11,7 @@
 #include <vector>
 
 #include "toolchain/support/elf/file.h"
-#include "tools/audit/code/decoder.h"
+#include "tools/audit/code/instruction.h"
 #include "tools/audit/code/functions.h"
 
 namespace marchkit::audit {
@@ -21,13 +21,6 @@ struct Hints {
   std::vector<uint64_t> called;
   std::vector<uint64_t> taken;  // Their address is, so they may be code or data.
   std::vector<uint64_t> loaded;
-};
-
-struct Step {
-  uint64_t address = 0;
-  Instruction instruction;
-
-  uint64_t end() const { return address + instruction.length; }
 };
 
 struct Walk {

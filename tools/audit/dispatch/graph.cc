@@ -4,7 +4,7 @@
 #include <deque>
 #include <utility>
 
-#include "toolchain/runtime/cpu_models.h"
+#include "tools/audit/code/cpus.h"
 
 namespace marchkit::audit {
 namespace {
@@ -13,7 +13,7 @@ namespace {
 size_t Age(const Extensions& needs) {
   static const auto cpus = [] {
     std::vector<Extensions> all;
-    for (const marchkit_cpu_model& cpu : marchkit_cpu_models) all.push_back(ExtensionsOf(cpu));
+    for (const Cpu& cpu : ArchitectureNamed("x86_64").cpus) all.push_back(cpu.has);
     return all;
   }();
   size_t least = needs.size();

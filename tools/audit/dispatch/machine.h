@@ -7,7 +7,7 @@
 #include <map>
 #include <set>
 
-#include "tools/audit/code/effects.h"
+#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/code/walk.h"
 #include "tools/audit/dispatch/knowledge.h"
 #include "tools/audit/dispatch/program.h"

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
-#include "toolchain/runtime/cpu_models.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/code/cpus.h"
 
 namespace marchkit::audit {
 namespace {
@@ -15,16 +15,17 @@ bool HoldsAny(std::string_view name, std::string_view words) {
 }
 
 constexpr std::string_view kInstructionSets =
-    "avx sse3 sse4 sse_4 fma3 fma4 bmi2 f16c vnni aesni clmul padlock";
+    "avx sse3 sse4 sse_4 fma3 fma4 bmi2 f16c vnni aesni clmul padlock "
+    "_sve _sme dotprod i8mm pmull armv8 neoverse thunderx a64fx";
 
 }  // namespace
 
 bool StatesInstructionSet(std::string_view name) {
   const std::string lower = Lower(name);
-  // The vector function ABI has c for AVX, d for AVX2 and e for AVX-512.
-  return HoldsAny(name.substr(0, 5), "_ZGVc _ZGVd _ZGVe") || HoldsAny(lower, kInstructionSets) ||
-         std::ranges::any_of(marchkit_cpu_models, [&](const marchkit_cpu_model& cpu) {
-           return cpu.features != 0 && Contains(lower, cpu.name);
+  // The vector function ABI has c for AVX, d for AVX2, e for AVX-512 and s for SVE.
+  return HoldsAny(name.substr(0, 5), "_ZGVc _ZGVd _ZGVe _ZGVs") || HoldsAny(lower, kInstructionSets) ||
+         std::ranges::any_of(ArchitectureNamed("x86_64").cpus, [&](const Cpu& cpu) {
+           return cpu.features.any() && Contains(lower, cpu.name);
          });
 }
 
@@ -35,7 +36,7 @@ bool TellsOfCpu(std::string_view name) {
           lower,
           "cpuid feature flags capabilit caps cpu_model cpu_isa cpuinfo_isa cpu_has cpu_supports"))
     return true;
-  return HoldsAny(lower, "ia32cap hwcap supportedtargets chosentarget") ||
+  return HoldsAny(lower, "ia32cap armcap hwcap supportedtargets chosentarget") ||
          (HoldsAny(lower, kInstructionSets) &&
           HoldsAny(lower, "has have support enabled available"));
 }

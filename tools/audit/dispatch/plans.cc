@@ -19,6 +19,8 @@ constexpr int64_t kMostForAnswers = 30'000'000;
 constexpr size_t kLargestAccessor = 256;
 constexpr uint64_t kLargestAnswer = 1024;
 
+}  // namespace
+
 std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic) {
   std::vector<uint64_t> resolvers;
   for (const std::vector<Symbol>* symbols : {&file.symbols, &dynamic.symbols}) {
@@ -28,7 +30,7 @@ std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic) {
   }
   const auto add = [&](const std::vector<Relocation>& relocations) {
     for (const Relocation& relocation : relocations) {
-      if (relocation.type == R_X86_64_IRELATIVE) resolvers.push_back(relocation.addend);
+      if (relocation.type == RelocationTypesOf(file).indirect) resolvers.push_back(relocation.addend);
     }
   };
   add(dynamic.relocations);
@@ -40,7 +42,7 @@ std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic) {
 }
 
 // A program has its own copy of another library's variable.
-std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const Dynamic& dynamic) {
+std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const ElfFile& file, const Dynamic& dynamic) {
   std::vector<std::pair<uint64_t, uint64_t>> answers;
   for (size_t i = 0; i < dynamic.symbols.size(); ++i) {
     const Symbol& symbol = dynamic.symbols[i];
@@ -48,7 +50,7 @@ std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const Dynamic& dynami
       answers.emplace_back(Pointers::AddressOfImport(i), kLargestAnswer);
   }
   for (const Relocation& relocation : dynamic.relocations) {
-    if (relocation.type != R_X86_64_COPY || relocation.symbol >= dynamic.symbols.size()) continue;
+    if (relocation.type != RelocationTypesOf(file).copy || relocation.symbol >= dynamic.symbols.size()) continue;
     const Symbol& symbol = dynamic.symbols[relocation.symbol];
     if (TellsOfCpu(symbol.name))
       answers.emplace_back(relocation.address, std::min(symbol.size, kLargestAnswer));
@@ -57,15 +59,13 @@ std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const Dynamic& dynami
   return answers;
 }
 
-}  // namespace
-
 bool HasIfunc(const ElfFile& file, const Dynamic& dynamic) {
   return !Resolvers(file, dynamic).empty();
 }
 
 bool AsksCpu(const ElfFile& file, const Dynamic& dynamic, const Scans& scans) {
   return std::ranges::any_of(scans.functions, &Scan::has_cpuid) || HasIfunc(file, dynamic) ||
-         !ImportedAnswers(dynamic).empty();
+         !ImportedAnswers(file, dynamic).empty();
 }
 
 Plans::Plans(const Program& program)
@@ -78,7 +78,7 @@ Plans::Plans(const Program& program)
       resolvers_.insert(*node);
   }
   knowledge_.stale[kAnswer].insert(resolvers_.begin(), resolvers_.end());
-  for (const auto& [address, size] : ImportedAnswers(program.dynamic))
+  for (const auto& [address, size] : ImportedAnswers(program.file, program.dynamic))
     knowledge_.AddVariable(address, size, kAnswer);
   FollowAnswers(kFirstForAnswers);
 }

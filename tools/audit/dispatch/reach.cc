@@ -9,6 +9,7 @@
 
 #include "tools/audit/dispatch/graph.h"
 #include "tools/audit/dispatch/trust.h"
+#include "tools/audit/code/cpus.h"
 
 namespace marchkit::audit {
 namespace {
@@ -70,7 +71,7 @@ class Finder {
     std::vector<bool> is_export(program_.size());
     graph_.ForEachExport([&](Node node, const Symbol&) { is_export[node] = true; });
     std::array<int, Extensions().size()> exports = {}, guarded = {};
-    const Extensions old = ExtensionsOf(*marchkit_cpu_find("x86-64-v2"));
+    const Extensions old = FindCpu("x86-64-v2")->has;
     Extensions open;
     for (Node node = 0; program_.IsFunction(node); ++node) {
       const Extensions own = graph_.Own(node), unguarded = Unguarded(node);

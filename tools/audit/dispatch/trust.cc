@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "tools/audit/code/decoder.h"
-#include "tools/audit/code/effects.h"
+#include "tools/audit/code/x86_64/decoder.h"
+#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/dispatch/names.h"
 
 namespace marchkit::audit {

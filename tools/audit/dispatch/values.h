@@ -9,7 +9,7 @@
 #include <functional>
 #include <vector>
 
-#include "tools/audit/code/effects.h"
+#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/dispatch/knowledge.h"
 
 namespace marchkit::audit {

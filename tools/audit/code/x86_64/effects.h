@@ -1,7 +1,7 @@
 // What an instruction reads and writes. It takes longer to find than the rest of an instruction.
 
-#ifndef MARCHKIT_TOOLS_AUDIT_CODE_EFFECTS_H_
-#define MARCHKIT_TOOLS_AUDIT_CODE_EFFECTS_H_
+#ifndef MARCHKIT_TOOLS_AUDIT_CODE_X86_64_EFFECTS_H_
+#define MARCHKIT_TOOLS_AUDIT_CODE_X86_64_EFFECTS_H_
 
 #include <array>
 #include <cstdint>
@@ -77,4 +77,4 @@ Effects EffectsOf(Bytes bytes, uint64_t address);
 
 }  // namespace marchkit::audit
 
-#endif  // MARCHKIT_TOOLS_AUDIT_CODE_EFFECTS_H_
+#endif  // MARCHKIT_TOOLS_AUDIT_CODE_X86_64_EFFECTS_H_

@@ -1,4 +1,4 @@
-#include "tools/audit/code/decoder.h"
+#include "tools/audit/code/x86_64/decoder.h"
 
 #include <array>
 #include <string>
@@ -97,7 +97,7 @@ Kind KindOf(const ZydisDecodedInstruction& decoded) {
       return Kind::kCpuid;
     case ZYDIS_MNEMONIC_LDMXCSR:
     case ZYDIS_MNEMONIC_VLDMXCSR:
-      return Kind::kLoadMxcsr;
+      return Kind::kSetFloatMode;
     default:
       break;
   }

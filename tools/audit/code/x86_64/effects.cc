@@ -1,4 +1,4 @@
-#include "tools/audit/code/effects.h"
+#include "tools/audit/code/x86_64/effects.h"
 
 #include <algorithm>
 
