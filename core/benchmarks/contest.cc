@@ -56,8 +56,10 @@ void PrintJson(std::string peer, const std::vector<Row>& rows) {
   for (char& letter : peer) letter = static_cast<char>(std::tolower(letter));
   for (const Row& row : rows) {
     std::printf(R"(%c{"type": "%s", "elements": %d, "%s_seconds": )",
-                &row == &rows.front() ? '[' : ' ', kTypeNames[row.type], row.elements, peer.c_str());
-    row.their_seconds.empty() ? std::printf("null") : std::printf("%.4g", Median(row.their_seconds));
+                &row == &rows.front() ? '[' : ' ', kTypeNames[row.type], row.elements,
+                peer.c_str());
+    row.their_seconds.empty() ? std::printf("null")
+                              : std::printf("%.4g", Median(row.their_seconds));
     std::printf(", \"marchkit_seconds\": %.4g}%c\n", Median(row.our_seconds),
                 &row == &rows.back() ? ']' : ',');
   }

@@ -7,14 +7,15 @@
 #ifndef MARCHKIT_CORE_CCL_MARCHKIT_CCL_H_
 #define MARCHKIT_CORE_CCL_MARCHKIT_CCL_H_
 
-#include "marchkit_collective.h"
 #include <oneapi/ccl.hpp>
+
+#include "marchkit_collective.h"
 
 namespace marchkit {
 
 // Collective. The communicator is for the CPU, and has to outlive the group. A call on the group is
-// one of the communicator's collectives, so every rank keeps the same order among them. Ranks of one
-// machine share memory instead of using it. The timeout is as for marchkit_group_join.
+// one of the communicator's collectives, so every rank keeps the same order among them. Ranks of
+// one machine share memory instead of using it. The timeout is as for marchkit_group_join.
 marchkit_group_status GroupOverCcl(marchkit_group** group, const ccl::communicator& communicator,
                                    double timeout_seconds);
 

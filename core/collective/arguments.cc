@@ -95,7 +95,8 @@ void Agreement::Merge(const Agreement& other) {
   for (const auto member : {&Agreement::error_, &Agreement::job_, &Agreement::type_, &Agreement::n_,
                             &Agreement::lengths_}) {
     Extremes& own = this->*member;
-    own.complement_of_least = std::max(own.complement_of_least, (other.*member).complement_of_least);
+    own.complement_of_least =
+        std::max(own.complement_of_least, (other.*member).complement_of_least);
     own.greatest = std::max(own.greatest, (other.*member).greatest);
   }
 }
@@ -120,7 +121,8 @@ Status Agreement::Verdict(Status own) const {
     return Fail(kMismatch, "the ranks have from %" PRId64 " to %" PRId64 " elements", n_.least(),
                 n_.greatest);
   }
-  return lengths_.differ() ? Fail(kMismatch, "the ranks' tensors differ in number or in length") : 0;
+  return lengths_.differ() ? Fail(kMismatch, "the ranks' tensors differ in number or in length")
+                           : 0;
 }
 
 }  // namespace marchkit::collective

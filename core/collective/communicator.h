@@ -26,7 +26,8 @@ class Communicator {
   size_t local_ranks() const { return links_->local_ranks(); }
   void set_timeout(Seconds timeout) { links_->set_timeout(timeout); }
 
-  // `own` is what the caller has found of the call. Every rank learns of an error before data moves.
+  // `own` is what the caller has found of the call. Every rank learns of an error before data
+  // moves.
   Status Run(Status own, const Call& call, void* out, const void* in);
 
  private:

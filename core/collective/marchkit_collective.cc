@@ -30,10 +30,10 @@ marchkit_group_status marchkit_group_join(marchkit_group** group, const char* na
 marchkit_group_status marchkit_group_allreduce(marchkit_group_reduction reduction,
                                                marchkit_type type, void* out, const void* in,
                                                size_t n, marchkit_group* group) {
-  const Status own =
-      static_cast<unsigned>(reduction) <= MARCHKIT_GROUP_AVERAGE
-          ? 0
-          : Fail(MARCHKIT_GROUP_INVALID_ARGUMENT, "%d is not a marchkit_group_reduction", reduction);
+  const Status own = static_cast<unsigned>(reduction) <= MARCHKIT_GROUP_AVERAGE
+                         ? 0
+                         : Fail(MARCHKIT_GROUP_INVALID_ARGUMENT,
+                                "%d is not a marchkit_group_reduction", reduction);
   const Job job = reduction == MARCHKIT_GROUP_SUM ? Job::kSum : Job::kAverage;
   return RunOn(group, own, {job, type, n}, out, in);
 }

@@ -69,7 +69,8 @@ class Meeting {
     std::vector<File> guests;
     Answer answer = {Receive(guests), {}};
     if (answer.status == 0) answer.status = MakeMemoryFile(size, file);
-    if (answer.status != 0) std::snprintf(answer.message, sizeof(answer.message), "%s", LastError());
+    if (answer.status != 0)
+      std::snprintf(answer.message, sizeof(answer.message), "%s", LastError());
     Envelope envelope(answer);
     const int descriptor = file.get();
     *CMSG_FIRSTHDR(&envelope) = {CMSG_LEN(sizeof(descriptor)), SOL_SOCKET, SCM_RIGHTS};
@@ -172,9 +173,11 @@ class Meeting {
         continue;
       }
       guests.push_back(std::move(guest));
-      if (hello.protocol != kProtocol) return Clash("the ranks have different versions of marchkit");
+      if (hello.protocol != kProtocol)
+        return Clash("the ranks have different versions of marchkit");
       if (hello.ranks != ranks_) return Clash("the ranks disagree on their number");
-      if (!missing.at(hello.rank)) return Clash("two processes are rank " + std::to_string(hello.rank));
+      if (!missing.at(hello.rank))
+        return Clash("two processes are rank " + std::to_string(hello.rank));
       missing[hello.rank] = false;
     }
     return 0;

@@ -13,7 +13,8 @@ namespace marchkit::collective {
 
 // Collective. `memory` stays null for a rank that is alone on its machine, that has
 // MARCHKIT_SHARED_MEMORY=0, or that cannot share memory. The last says so on standard error.
-Status ShareWithNeighbours(Network& network, Seconds timeout, std::unique_ptr<SharedMemory>& memory);
+Status ShareWithNeighbours(Network& network, Seconds timeout,
+                           std::unique_ptr<SharedMemory>& memory);
 
 }  // namespace marchkit::collective
 

@@ -1,5 +1,9 @@
 #include "core/gloo/marchkit_gloo.h"
 
+#include <gloo/common/error.h>
+#include <gloo/transport/unbound_buffer.h>
+#include <gloo/types.h>
+
 #include <algorithm>
 #include <chrono>
 #include <cmath>
@@ -9,9 +13,6 @@
 #include "core/collective/errors.h"
 #include "core/collective/handle.h"
 #include "core/collective/network.h"
-#include <gloo/common/error.h>
-#include <gloo/transport/unbound_buffer.h>
-#include <gloo/types.h>
 
 namespace marchkit {
 namespace {
@@ -31,7 +32,8 @@ class GlooNetwork final : public collective::Network {
   Status Exchange(std::span<const collective::Transfer> transfers, Seconds timeout) override {
     const Clock::time_point start = Clock::now();
     try {
-      Move(transfers, std::chrono::ceil<std::chrono::milliseconds>(std::min(timeout, kLongestWait)));
+      Move(transfers,
+           std::chrono::ceil<std::chrono::milliseconds>(std::min(timeout, kLongestWait)));
       return 0;
     } catch (const gloo::IoException& error) {
       return Fail(Clock::now() - start < timeout ? MARCHKIT_GROUP_FAILED : MARCHKIT_GROUP_TIMED_OUT,
@@ -69,7 +71,8 @@ class GlooNetwork final : public collective::Network {
 
 }  // namespace
 
-marchkit_group_status GroupOverGloo(marchkit_group** group, std::shared_ptr<gloo::Context> context) {
+marchkit_group_status GroupOverGloo(marchkit_group** group,
+                                    std::shared_ptr<gloo::Context> context) {
   return collective::MakeGroup(group, [&](collective::Communicator& communicator) {
     if (!context) return Fail(MARCHKIT_GROUP_INVALID_ARGUMENT, "`context` is null");
     // This throws unless the context is connected.

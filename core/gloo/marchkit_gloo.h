@@ -8,15 +8,17 @@
 #ifndef MARCHKIT_CORE_GLOO_MARCHKIT_GLOO_H_
 #define MARCHKIT_CORE_GLOO_MARCHKIT_GLOO_H_
 
+#include <gloo/context.h>
+
 #include <memory>
 
-#include <gloo/context.h>
 #include "marchkit_collective.h"
 
 namespace marchkit {
 
 // Collective. The context is connected, and may go on serving Gloo's own collectives. The group has
-// its ranks, and the timeout that it has now. Ranks of one machine share memory instead of using it.
+// its ranks, and the timeout that it has now. Ranks of one machine share memory instead of using
+// it.
 marchkit_group_status GroupOverGloo(marchkit_group** group, std::shared_ptr<gloo::Context> context);
 
 }  // namespace marchkit

@@ -110,7 +110,8 @@ Status Channel::Create(MPI_Comm user, int key, Channel*& channel) {
 
   // A rank without memory stays out of the new communicator, and so all the others learn of
   // it. A split, unlike a duplicate, also does not run the user's attribute callbacks.
-  collective::Memory memory = collective::Allocate(sizeof(Channel) + ranks * (sizeof(void*) + 4 * sizeof(int)));
+  collective::Memory memory =
+      collective::Allocate(sizeof(Channel) + ranks * (sizeof(void*) + 4 * sizeof(int)));
   MPI_Comm comm = MPI_COMM_NULL;
   MARCHKIT_RETURN_IF_ERROR(
       MARCHKIT_CALL(MPI_Comm_split, user, memory ? 0 : MPI_UNDEFINED, rank, &comm));
@@ -159,8 +160,8 @@ Status Channel::Run(Status own, const collective::Call& call, void* out, const v
   if (own == MARCHKIT_MPI_OK) own = collective::CheckCall(call, out, in);
   if (own == MARCHKIT_MPI_OK) own = scratch_.Reserve(collective::ScratchSize(group, call));
   collective::Agreement all(rank_, collective::Proposal::Of(own, call));
-  MARCHKIT_RETURN_IF_ERROR(MARCHKIT_CALL(MPI_Allreduce, MPI_IN_PLACE, &all, all.kWords, MPI_INT64_T,
-                                         MPI_MAX, comm_));
+  MARCHKIT_RETURN_IF_ERROR(
+      MARCHKIT_CALL(MPI_Allreduce, MPI_IN_PLACE, &all, all.kWords, MPI_INT64_T, MPI_MAX, comm_));
   MARCHKIT_RETURN_IF_ERROR(all.Verdict(own));
   return collective::Run(group, call, out, in, scratch_.get());
 }

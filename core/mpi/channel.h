@@ -1,5 +1,5 @@
-// What the library keeps for one of the user's communicators, and how a call runs on it: over shared
-// memory if all its ranks are on one machine, and otherwise over MPI's collectives.
+// What the library keeps for one of the user's communicators, and how a call runs on it: over
+// shared memory if all its ranks are on one machine, and otherwise over MPI's collectives.
 
 #ifndef MARCHKIT_CORE_MPI_CHANNEL_H_
 #define MARCHKIT_CORE_MPI_CHANNEL_H_
@@ -26,13 +26,13 @@ class Channel final : public collective::Transport {
   Channel(const Channel&) = delete;
   Channel& operator=(const Channel&) = delete;
 
-  // `own` is what this rank has found of the call so far. Every rank learns of it before data moves.
+  // `own` is what this rank has found of the call so far. Every rank learns of it before data
+  // moves.
   Status Run(Status own, const collective::Call& call, void* out, const void* in);
 
   size_t rank() const override { return rank_; }
   size_t ranks() const override { return ranks_; }
-  Status Scatter(const Round& round, const std::byte* array,
-                             std::byte* copies) override;
+  Status Scatter(const Round& round, const std::byte* array, std::byte* copies) override;
   Status Gather(const Round& round, std::byte* array) override;
 
  private:

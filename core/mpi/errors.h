@@ -22,7 +22,9 @@ static_assert(+MARCHKIT_MPI_INVALID_ARGUMENT == +MARCHKIT_GROUP_INVALID_ARGUMENT
               +MARCHKIT_MPI_OUT_OF_MEMORY == +MARCHKIT_GROUP_OUT_OF_MEMORY &&
               +MARCHKIT_MPI_FAILED == +MARCHKIT_GROUP_FAILED);
 
-inline marchkit_mpi_status Public(Status status) { return static_cast<marchkit_mpi_status>(status); }
+inline marchkit_mpi_status Public(Status status) {
+  return static_cast<marchkit_mpi_status>(status);
+}
 
 Status FromMpi(const char* function, int code);
 

@@ -25,9 +25,9 @@ class Network final : public collective::Network {
       MARCHKIT_RETURN_IF_ERROR(
           MARCHKIT_CALL(MPI_Irecv, receive.data(), static_cast<int>(receive.size()), MPI_BYTE,
                         static_cast<int>(peer), 0, comm_, &requests.emplace_back()));
-      MARCHKIT_RETURN_IF_ERROR(
-          MARCHKIT_CALL(MPI_Isend, send.data(), static_cast<int>(send.size()), MPI_BYTE,
-                        static_cast<int>(peer), 0, comm_, &requests.emplace_back()));
+      MARCHKIT_RETURN_IF_ERROR(MARCHKIT_CALL(MPI_Isend, send.data(), static_cast<int>(send.size()),
+                                             MPI_BYTE, static_cast<int>(peer), 0, comm_,
+                                             &requests.emplace_back()));
     }
     return MARCHKIT_CALL(MPI_Waitall, static_cast<int>(requests.size()), requests.data(),
                          MPI_STATUSES_IGNORE);

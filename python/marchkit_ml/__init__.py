@@ -19,7 +19,17 @@ from marchkit_ml import _native
 from marchkit_ml._group import Group
 from marchkit_ml._protocols import Array, Stream
 
-__all__ = ["Group", "adasum", "convert", "dot_norms", "pack", "reduce", "scale", "scaled_add", "unpack"]
+__all__ = [
+    "Group",
+    "adasum",
+    "convert",
+    "dot_norms",
+    "pack",
+    "reduce",
+    "scale",
+    "scaled_add",
+    "unpack",
+]
 
 
 def reduce(

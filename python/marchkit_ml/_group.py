@@ -30,7 +30,9 @@ class Group:
     def __init__(self, name: str, rank: int, ranks: int, *, timeout: float = _TIMEOUT) -> None:
         """Waits until all the ranks have joined `name`, on this machine and as this user."""
         self.rank, self.ranks = rank, ranks
-        self._handle, self.local_ranks, self._runner = _native.group_join(name, rank, ranks, timeout)
+        self._handle, self.local_ranks, self._runner = _native.group_join(
+            name, rank, ranks, timeout
+        )
 
     @classmethod
     def over_mpi(cls, comm: Any, *, timeout: float = _TIMEOUT) -> Self:

@@ -108,7 +108,12 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
 
     def _allreduce_each(self, tensors: list[torch.Tensor], opts: Any) -> dist.Work:
         average = opts.reduceOp.op == dist.ReduceOp.AVG
-        return self.run(lambda group: [_reduce(group, x, average) for x in tensors], tensors, opts)
+
+        def reduce_each(group: Group) -> None:
+            for tensor in tensors:
+                _reduce(group, tensor, average)
+
+        return self.run(reduce_each, tensors, opts)
 
     def reduce_scatter_single(
         self, output: torch.Tensor, input: torch.Tensor, opts: Any = None

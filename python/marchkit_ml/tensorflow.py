@@ -94,7 +94,9 @@ def _combine(a: tf.Tensor, b: tf.Tensor | None = None) -> tf.Tensor:
     if b is None:
         return a
     dot = tf.reduce_sum(a * b)
-    a_part, b_part = [(1 - tf.math.divide_no_nan(dot, 2 * tf.reduce_sum(x * x))) * x for x in (a, b)]
+    a_part, b_part = [
+        (1 - tf.math.divide_no_nan(dot, 2 * tf.reduce_sum(x * x))) * x for x in (a, b)
+    ]
     return a_part + b_part
 
 

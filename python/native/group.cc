@@ -123,7 +123,8 @@ Reference GroupJoin(PyObject* arguments) {
   int rank, ranks;
   double timeout;
   Parse(arguments, "siid:Group", &name, &rank, &ranks, &timeout);
-  return MakeGroup([&](Communicator& own) { return own.Join(name, rank, ranks, Seconds(timeout)); });
+  return MakeGroup(
+      [&](Communicator& own) { return own.Join(name, rank, ranks, Seconds(timeout)); });
 }
 
 Reference GroupOver(PyObject* arguments) {
@@ -132,7 +133,8 @@ Reference GroupOver(PyObject* arguments) {
   double timeout;
   Parse(arguments, "Oiid:group_over", &exchange, &rank, &ranks, &timeout);
   auto network = std::make_unique<Network>(exchange, rank, ranks);
-  return MakeGroup([&](Communicator& own) { return own.Over(std::move(network), Seconds(timeout)); });
+  return MakeGroup(
+      [&](Communicator& own) { return own.Over(std::move(network), Seconds(timeout)); });
 }
 
 void GroupAllreduce(PyObject* arguments) {

@@ -29,7 +29,8 @@ class Network final : public collective::Network {
     try {
       const Reference list = Own(PyList_New(0));
       for (const auto& [peer, send, receive] : transfers) {
-        const Reference item = Own(Py_BuildValue("nOO", peer, View(send).get(), View(receive).get()));
+        const Reference item =
+            Own(Py_BuildValue("nOO", peer, View(send).get(), View(receive).get()));
         if (PyList_Append(list.get(), item.get()) != 0) throw Raised();
       }
       Own(PyObject_CallFunction(exchange_.get(), "Od", list.get(), timeout.count()));

@@ -1,4 +1,5 @@
-// The operators MarchkitSum, MarchkitAverage and MarchkitAdasum. Loading the library registers them.
+// The operators MarchkitSum, MarchkitAverage and MarchkitAdasum. Loading the library registers
+// them.
 
 #include <algorithm>
 #include <atomic>
@@ -51,7 +52,8 @@ void Run(Job job, Context* context, Status* status) {
   const collective::Call call = {job, static_cast<marchkit_type>(type), n, {&n, 1}};
   if (tf.GetCode(status) != kOk) {
     group->Run(MARCHKIT_GROUP_OUT_OF_MEMORY, call, nullptr, nullptr);
-  } else if (const int error = group->Run(0, call, tf.TensorData(out.get()), tf.TensorData(taken))) {
+  } else if (const int error =
+                 group->Run(0, call, tf.TensorData(out.get()), tf.TensorData(taken))) {
     tf.SetStatus(status, error <= MARCHKIT_GROUP_MISMATCH ? kInvalidArgument : kAborted,
                  group->LastError());
   }

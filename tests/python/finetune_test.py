@@ -23,7 +23,9 @@ def losses(backend):
 
 class FinetuneTest(unittest.TestCase):
     def test_the_loss_falls_as_with_gloo(self):
-        snapshot_download("distilbert/distilgpt2", allow_patterns=["*.json", "*.txt", "*.safetensors"])
+        snapshot_download(
+            "distilbert/distilgpt2", allow_patterns=["*.json", "*.txt", "*.safetensors"]
+        )
         ours = losses("marchkit")
         np.testing.assert_allclose(ours, losses("gloo"), rtol=1e-4)
         self.assertLess(ours[-5:].mean(), ours[:5].mean() - 0.2)

@@ -14,7 +14,10 @@ from ranks import FOLDER, RANK, RANKS
 
 def inputs(n, dtype):
     random = np.random.default_rng(n)
-    return [(random.normal(1, 1, n) * 30).astype(np.int64 if dtype == np.uint8 else dtype).astype(dtype) for _ in range(RANKS)]
+    return [
+        (random.normal(1, 1, n) * 30).astype(np.int64 if dtype == np.uint8 else dtype).astype(dtype)
+        for _ in range(RANKS)
+    ]
 
 
 def tree(arrays):

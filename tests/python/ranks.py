@@ -9,7 +9,7 @@ import tempfile
 import unittest
 from pathlib import Path
 
-RANK, RANKS = (int(os.environ.get(name, 0)) for name in ("RANK", "RANKS"))
+RANK, RANKS = (int(os.environ.get(name, "0")) for name in ("RANK", "RANKS"))
 # A folder that only this job has. Its name serves as a group's.
 FOLDER = Path(os.environ.get("FOLDER", ""))
 

@@ -123,7 +123,8 @@ StatusOr<Facts> InspectElf(Bytes bytes, const Scope& scope, const Progress& prog
     if (facts.linked()) startup = FollowStartup(*file, *dynamic, *map, facts.is_program());
     AddDemands(notes, facts);
     for (const ChoiceNote& note : notes.choices) {
-      facts.choices.push_back({std::string(note.file), WithImplied(ExtensionsNamed(note.features))});
+      facts.choices.push_back(
+          {std::string(note.file), WithImplied(ExtensionsNamed(note.features))});
     }
     facts.code = ExamineCode(*file, *dynamic, notes, *map, startup, progress);
   }

@@ -25,7 +25,8 @@ StatusOr<CpuLimit> LimitOf(std::string_view name) {
     return CpuLimit{"native", best.has | ExtensionsNamed(Join(FeatureNames(cpu.usable), " ")),
                     best.architecture};
   }
-  if (const Cpu* cpu = FindCpu(name)) return CpuLimit{std::string(cpu->name), cpu->has, cpu->architecture};
+  if (const Cpu* cpu = FindCpu(name))
+    return CpuLimit{std::string(cpu->name), cpu->has, cpu->architecture};
   std::vector<std::string> names;
   for (const Architecture& architecture : Architectures()) {
     for (const Cpu& cpu : architecture.cpus) names.emplace_back(cpu.name);

@@ -27,8 +27,8 @@ VersionName VersionOf(const Dynamic& dynamic, const Symbol& symbol) {
 std::vector<Import> DynamicImports(const ElfFile& file, const Dynamic& dynamic) {
   std::vector<bool> wanted(dynamic.symbols.size());
   for (const Relocation& relocation : dynamic.relocations) {
-    if (relocation.symbol < wanted.size() &&
-        (relocation.type == RelocationTypesOf(file).copy || !dynamic.symbols[relocation.symbol].defined())) {
+    if (relocation.symbol < wanted.size() && (relocation.type == RelocationTypesOf(file).copy ||
+                                              !dynamic.symbols[relocation.symbol].defined())) {
       wanted[relocation.symbol] = true;
     }
   }
@@ -36,7 +36,8 @@ std::vector<Import> DynamicImports(const ElfFile& file, const Dynamic& dynamic) 
   for (size_t i = 0; i < wanted.size(); ++i) {
     const Symbol& symbol = dynamic.symbols[i];
     const auto [library, version] = VersionOf(dynamic, symbol);
-    const bool is_import = IsX8664(file) || IsAarch64(file) ? wanted[i] : !symbol.defined() || !library.empty();
+    const bool is_import =
+        IsX8664(file) || IsAarch64(file) ? wanted[i] : !symbol.defined() || !library.empty();
     if (!is_import || !IsGlobal(symbol)) continue;
     imports.push_back({std::string(symbol.name), std::string(library),
                        std::string(library.empty() ? "" : version), symbol.binding == STB_WEAK});

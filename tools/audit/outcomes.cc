@@ -101,8 +101,8 @@ void WriteOutcomes(const Survey& survey, const Limits& limits, const Verdict& ve
     };
     if (outcome.needs.empty() && outcome.unchecked.empty() &&
         std::ranges::none_of(verdict.files, has_code)) {
-      out << text.Paint(kYellow, "NOT CHECKED") << " --cpu=" << limits.cpu->name
-          << ": there is no " << limits.cpu->architecture->title << " code\n";
+      out << text.Paint(kYellow, "NOT CHECKED") << " --cpu=" << limits.cpu->name << ": there is no "
+          << limits.cpu->architecture->title << " code\n";
     } else {
       Write(outcome, limits, text, out);
     }

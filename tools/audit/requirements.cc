@@ -62,7 +62,8 @@ void AddRelocations(const ElfFile& file, const Dynamic& dynamic, Requirements& a
   }
   std::map<int, uint32_t> types;
   for (const Relocation& relocation : dynamic.relocations) {
-    if (const int first = IsX8664(file) ? FirstGlibcFor(relocation) : 0) types.emplace(first, relocation.type);
+    if (const int first = IsX8664(file) ? FirstGlibcFor(relocation) : 0)
+      types.emplace(first, relocation.type);
   }
   for (const auto& [first, type] : types) {
     all.push_back({Cat("relocation type ", type),

@@ -121,7 +121,9 @@ class TextWriter {
     out_ << text_.Paint(kBold, "CPUs:") << ' ';
     if (checked == 0) {
       out_ << "instructions were not checked, "
-           << (limits_.skip_cpu ? "as --skip-cpu asks" : "since this is neither x86-64 nor Arm code") << ".\n";
+           << (limits_.skip_cpu ? "as --skip-cpu asks"
+                                : "since this is neither x86-64 nor Arm code")
+           << ".\n";
       return;
     }
     const auto is_partial = [](const FileVerdict& file) {
@@ -145,7 +147,8 @@ class TextWriter {
     const std::vector<std::string> needed = NamesOf(verdict.unguarded),
                                    more = NamesOf(verdict.needs & ~verdict.unguarded);
     if (needed.empty()) {
-      out_ << "any " << verdict.architecture->cpus[0].name << (more.empty() ? ".\n" : "; may use more.\n");
+      out_ << "any " << verdict.architecture->cpus[0].name
+           << (more.empty() ? ".\n" : "; may use more.\n");
     } else if (cpus.all.empty()) {
       out_ << "no known CPU has every feature that is needed.\n";
     } else {

@@ -89,8 +89,9 @@ void FindUnchecked(const Limits& limits, FileVerdict& file) {
   }
   if (limits.cpu && !file.IsOf(*limits.cpu->architecture) && !facts.for_gpu) {
     add(facts.machine + " code", false);
-    file.warnings.push_back({"architecture", Cat("Its instructions were not checked: --cpu=", limits.cpu->name,
-                                                 " is for ", limits.cpu->architecture->title, ".")});
+    file.warnings.push_back(
+        {"architecture", Cat("Its instructions were not checked: --cpu=", limits.cpu->name,
+                             " is for ", limits.cpu->architecture->title, ".")});
   }
   file.fails_unchecked = !file.unchecked.empty() && !limits.trust_unchecked;
 }
@@ -167,7 +168,8 @@ Cpus CpusWith(const Architecture& architecture, const Extensions& needs) {
     }
     cpus.all.emplace_back(cpu.name);
     const bool follows_one = std::ranges::any_of(oldest, [&](const Cpu* older) {
-      return older->features.none() || (same_vendor(older) && (older->features & ~cpu.features).none());
+      return older->features.none() ||
+             (same_vendor(older) && (older->features & ~cpu.features).none());
     });
     if (follows_one) continue;
     oldest.push_back(&cpu);
@@ -178,7 +180,8 @@ Cpus CpusWith(const Architecture& architecture, const Extensions& needs) {
 
 const Architecture* MainArchitecture(const std::vector<FileVerdict>& files, const Limits& limits) {
   const auto has_code = [&](const Architecture& architecture) {
-    return std::ranges::any_of(files, [&](const FileVerdict& file) { return file.IsOf(architecture); });
+    return std::ranges::any_of(files,
+                               [&](const FileVerdict& file) { return file.IsOf(architecture); });
   };
   if (limits.cpu && has_code(*limits.cpu->architecture)) return limits.cpu->architecture;
   const auto first = std::ranges::find_if(Architectures(), has_code);

@@ -97,7 +97,8 @@ struct Cpus {
 
 // It points into the survey.
 struct Verdict {
-  // What `needs` and the CPUs are for: that of --cpu, or else the first that some file has code for.
+  // What `needs` and the CPUs are for: that of --cpu, or else the first that some file has code
+  // for.
   const Architecture* architecture = nullptr;
   std::vector<FileVerdict> files;
   Extensions needs, unguarded;

@@ -27,8 +27,9 @@ NAMES = {
     **dict.fromkeys(["BRBE", "EL3", "ITE", "TRACEV8_4", "GCS"], "system"),
     **dict.fromkeys(["SVEAES", "SVESHA3", "SVESM4"], "sve2-crypto"),
     **dict.fromkeys(["FlagM", "AltFPCmp"], "flagm"),
-    **{name: name.lower() for name in "AES BF16 CSSC DotProd FP16FML LOR LSE MOPS MTE".split()},
-    **{name: name.lower() for name in "PAuth RCPC RDM SB SHA2 SHA3 SM4 SVE SVE2".split()},
+    **{name: name.lower() for name in ["AES", "BF16", "CSSC", "DotProd", "FP16FML", "LOR"]},
+    **{name: name.lower() for name in ["LSE", "MOPS", "MTE", "PAuth", "RCPC", "RDM", "SB"]},
+    **{name: name.lower() for name in ["SHA2", "SHA3", "SM4", "SVE", "SVE2"]},
     "ComplxNum": "fcma",
     "CRC": "crc32",
     "FRInt3264": "frint",
@@ -82,7 +83,9 @@ def merged(encodings: set[Encoding]) -> set[Encoding]:
 
 def main() -> None:
     llvm = output("third_party/conda/install.sh", "third_party/conda/llvm21.lock")
-    source = output("env", "MARCHKIT_DEBIAN_EXACT=1", "third_party/debian/fetch.sh", "forky", *SOURCE)
+    source = output(
+        "env", "MARCHKIT_DEBIAN_EXACT=1", "third_party/debian/fetch.sh", "forky", *SOURCE
+    )
     command = [f"{llvm}/bin/llvm-tblgen-21", "--dump-json", "-Iinclude", "-Ilib/Target/AArch64"]
     records = json.loads(output(*command, "lib/Target/AArch64/AArch64.td", folder=source))
 
@@ -101,7 +104,9 @@ def main() -> None:
     # The baseline comes last, since some of its encodings have holes that extensions fill.
     for needed in sorted(groups, key=lambda needed: (not needed, needed)):
         words = [f"{mask:08x}:{value:08x}" for mask, value in sorted(merged(groups[needed]))]
-        lines += [f"= {needed}".strip()] + [" ".join(words[i : i + 6]) for i in range(0, len(words), 6)]
+        lines += [f"= {needed}".strip()] + [
+            " ".join(words[i : i + 6]) for i in range(0, len(words), 6)
+        ]
     TABLE.write_text(FORMAT + "\n".join(lines) + "\n")
 
 

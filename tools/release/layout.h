@@ -24,7 +24,7 @@ struct Build {
   support::Plan plan;  // Its part of the plan.
   std::string cpu;
   std::string audit_cpu;
-  Files files;            // Its programs and libraries, which get stripped.
+  Files files;  // Its programs and libraries, which get stripped.
 };
 
 struct Layout {

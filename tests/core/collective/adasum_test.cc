@@ -68,14 +68,12 @@ void Check(marchkit_type type, const std::vector<size_t>& lengths) {
 
   Bytes in = Packed(type, own);
   Bytes out = Packed(type, Elements(own.size(), 0x55));
-  EXPECT_EQ(Adasum(type, out.data(), in.data(), lengths.data(), lengths.size()),
-            0);
+  EXPECT_EQ(Adasum(type, out.data(), in.data(), lengths.data(), lengths.size()), 0);
   EXPECT_TRUE(Matches(type, out, expected));
   EXPECT_TRUE(SameOnEveryRank(out));
   EXPECT_TRUE(in == Packed(type, own));
 
-  EXPECT_EQ(Adasum(type, in.data(), in.data(), lengths.data(), lengths.size()),
-            0);
+  EXPECT_EQ(Adasum(type, in.data(), in.data(), lengths.data(), lengths.size()), 0);
   EXPECT_TRUE(in == out);
 
   // Every transport gives the same bits, in f64 too.
@@ -115,16 +113,14 @@ TEST(Adasum, AveragesEqualTensorsAndAddsOrthogonalOnesAndZeros) {
   std::fill_n(data.begin(), ranks, 3);
   data[ranks + Rank()] = 3;
   if (IsLast()) std::fill_n(data.rbegin(), ranks, 3);
-  EXPECT_EQ(Adasum(MARCHKIT_F32, data.data(), data.data(), lengths, 3),
-            0);
+  EXPECT_EQ(Adasum(MARCHKIT_F32, data.data(), data.data(), lengths, 3), 0);
   EXPECT_EQ(data, std::vector<float>(3 * ranks, 3));
 }
 
 TEST(Adasum, KeepsANaNInItsOwnTensor) {
   const size_t lengths[] = {1, 2};
   float data[] = {IsLast() ? NAN : 1, 2, 3};
-  EXPECT_EQ(Adasum(MARCHKIT_F32, data, data, lengths, 2),
-            0);
+  EXPECT_EQ(Adasum(MARCHKIT_F32, data, data, lengths, 2), 0);
   EXPECT_TRUE(std::isnan(data[0]));
   EXPECT_EQ(data[1], 2);
   EXPECT_EQ(data[2], 3);

@@ -43,9 +43,7 @@ void Check(marchkit_group_reduction reduction, marchkit_type type, size_t n, boo
   const Bytes original = in;
   if (in_place) out = in;
 
-  EXPECT_EQ(Allreduce(reduction, type, &out[kMargin], &(in_place ? out : in)[kMargin],
-                                   n),
-            0);
+  EXPECT_EQ(Allreduce(reduction, type, &out[kMargin], &(in_place ? out : in)[kMargin], n), 0);
 
   const Elements expected = Reference(reduction, type, inputs);
   testing::AssertionResult same = testing::AssertionSuccess();
@@ -82,8 +80,7 @@ TEST(Allreduce, MatchesTheReferenceOverSeveralRounds) {
 
 double OfF16(marchkit_group_reduction reduction, double own) {
   auto bits = static_cast<uint16_t>(Nearest(MARCHKIT_F16, own));
-  EXPECT_EQ(Allreduce(reduction, MARCHKIT_F16, &bits, &bits, 1),
-            0);
+  EXPECT_EQ(Allreduce(reduction, MARCHKIT_F16, &bits, &bits, 1), 0);
   return ValueOf(MARCHKIT_F16, bits);
 }
 
@@ -105,8 +102,7 @@ TEST(Allreduce, LetsEachRankChooseWhetherToWorkInPlace) {
 TEST(Allreduce, GivesTheSameBitsWhereOneRankFlushesDenormals) {
   Bytes data = Packed(MARCHKIT_F32, Elements(100, 1));
   marchkit_set_flush_denormal(IsLast() ? 1 : 0);
-  EXPECT_EQ(Allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, data.data(), data.data(), 100),
-            0);
+  EXPECT_EQ(Allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, data.data(), data.data(), 100), 0);
   marchkit_set_flush_denormal(0);
   EXPECT_TRUE(SameOnEveryRank(data));
 }

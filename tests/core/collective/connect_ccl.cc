@@ -33,7 +33,8 @@ std::shared_ptr<ccl::kvs> OpenStore(const std::string& path, int rank) {
 
 marchkit_group* Connect(const std::string& name, int rank, int ranks, double timeout_seconds) {
   const Place place = TakePlace(rank, ranks);
-  for (const char* variable : {"CCL_KVS_IFACE", "FI_TCP_IFACE"}) setenv(variable, place.interface, 1);
+  for (const char* variable : {"CCL_KVS_IFACE", "FI_TCP_IFACE"})
+    setenv(variable, place.interface, 1);
   setenv("CCL_LOCAL_RANK", std::to_string(rank).c_str(), 1);
   setenv("CCL_LOCAL_SIZE", std::to_string(ranks).c_str(), 1);
   ccl::init();

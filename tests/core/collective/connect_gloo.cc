@@ -1,10 +1,11 @@
+#include <gloo/rendezvous/context.h>
+#include <gloo/rendezvous/file_store.h>
+#include <gloo/transport/tcp/device.h>
+
 #include <chrono>
 #include <filesystem>
 #include <memory>
 
-#include <gloo/rendezvous/context.h>
-#include <gloo/rendezvous/file_store.h>
-#include <gloo/transport/tcp/device.h>
 #include "gtest/gtest.h"
 #include "marchkit_gloo.h"
 #include "tests/core/collective/connect.h"

@@ -43,7 +43,8 @@ TEST(Fallback, ARankThatCannotShareSaysSoAndUsesTheNetwork) {
     // Rank 1 has MARCHKIT_SHARED_MEMORY off.
     EXPECT_EQ(message.find("needs Linux 3.17") != message.npos, rank == 0) << message;
     float value = 2;
-    EXPECT_EQ(marchkit_group_allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, &value, &value, 1, group), 0);
+    EXPECT_EQ(marchkit_group_allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, &value, &value, 1, group),
+              0);
     EXPECT_EQ(value, 4);
   });
 }

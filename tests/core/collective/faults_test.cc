@@ -54,7 +54,8 @@ class Faults : public testing::Test {
     const std::string prefix = testing::TempDir() + name_ + " done ";
     std::ofstream(prefix + std::to_string(rank)).put('\n');
     for (int other = 0; other < survivors; ++other) {
-      while (!std::filesystem::exists(prefix + std::to_string(other))) std::this_thread::sleep_for(5ms);
+      while (!std::filesystem::exists(prefix + std::to_string(other)))
+        std::this_thread::sleep_for(5ms);
     }
   }
 

@@ -32,7 +32,8 @@ int RunRank(const std::string& name, int rank) {
   own_rank = rank;
   if (rank != 0) ReportOnlyFailures(rank);
   // This comes first, since Connect may move the process to another machine.
-  if (marchkit_group_join(&plain_group, (name + " plain").c_str(), rank, Ranks(), kTimeout)) return 1;
+  if (marchkit_group_join(&plain_group, (name + " plain").c_str(), rank, Ranks(), kTimeout))
+    return 1;
   group = Connect(name, rank, Ranks(), kTimeout);
   const int status = group == nullptr ? 1 : RUN_ALL_TESTS();
   pthread_barrier_wait(&board->barrier);
@@ -79,6 +80,7 @@ int main(int argc, char** argv) {
   pthread_barrierattr_setpshared(&shared, PTHREAD_PROCESS_SHARED);
   pthread_barrier_init(&test::board->barrier, &shared, test::Ranks());
   const std::string name = test::UniqueName();
-  const auto statuses = test::Fork(test::Ranks(), [&](int rank) { return test::RunRank(name, rank); });
+  const auto statuses =
+      test::Fork(test::Ranks(), [&](int rank) { return test::RunRank(name, rank); });
   return std::ranges::count(statuses, 0) == test::Ranks() ? 0 : 1;
 }

@@ -35,8 +35,8 @@ class SharedMemory : public testing::Test {
 
   static marchkit_group_status Sum(marchkit_group* group, int ranks, size_t n = 1) {
     std::vector<float> data(n, 1);
-    const auto status =
-        marchkit_group_allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, data.data(), data.data(), n, group);
+    const auto status = marchkit_group_allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_F32, data.data(),
+                                                 data.data(), n, group);
     if (status == 0) EXPECT_TRUE(data == std::vector<float>(n, ranks));
     return status;
   }
@@ -94,7 +94,8 @@ TEST_F(SharedMemory, AKilledRankIsNoticedThoughItsChildLives) {
     if (rank == 1) {
       if (fork() == 0) {
         // It lives until the other rank has left.
-        while (!std::filesystem::exists(testing::TempDir() + name_)) std::this_thread::sleep_for(5ms);
+        while (!std::filesystem::exists(testing::TempDir() + name_))
+          std::this_thread::sleep_for(5ms);
         _exit(0);
       }
       kill(getpid(), SIGKILL);

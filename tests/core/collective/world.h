@@ -1,5 +1,5 @@
-// The ranks that the cases for every transport run on. Every rank runs every case, so a case must not
-// return early on some ranks only: they use EXPECT, never ASSERT.
+// The ranks that the cases for every transport run on. Every rank runs every case, so a case must
+// not return early on some ranks only: they use EXPECT, never ASSERT.
 
 #ifndef MARCHKIT_TESTS_CORE_COLLECTIVE_WORLD_H_
 #define MARCHKIT_TESTS_CORE_COLLECTIVE_WORLD_H_

@@ -63,11 +63,12 @@ TEST_F(Arm, PassesForEachCpuExactlyWhatRunsThere) {
 }
 
 TEST_F(Arm, PassesHintsOutlineAtomicsAndTheUnwinder) {
-  BuildForArm("program", R"(_Atomic int count; _Atomic __int128 wide;
+  BuildForArm(
+      "program", R"(_Atomic int count; _Atomic __int128 wide;
       int main() { __int128 old = 0;
         __c11_atomic_compare_exchange_strong(&wide, &old, 1, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
         asm volatile("hint 100; xpaclri" ::: "x30"); return count++; })",
-              "-s -pthread -moutline-atomics -mbranch-protection=standard -Wl,-u,_Unwind_RaiseException");
+      "-s -pthread -moutline-atomics -mbranch-protection=standard -Wl,-u,_Unwind_RaiseException");
   EXPECT_THAT(Run("llvm-objdump -d program | grep -E -c 'casp|ldadd|cntd|paciasp'"), Exits(0, ""));
   EXPECT_TRUE(Runs("armv8-a"));
   EXPECT_THAT(Audit("--cpu=ARMv8_a --abi=baseline program"), Exits(0, "CPUs: any armv8-a.\n"));
@@ -115,7 +116,8 @@ TEST_F(Arm, PassesOnTrustExactlyWhatRuns) {
            {"pointer", R"(int (*volatile chosen)(int);
                __attribute__((constructor)) static void Choose() { chosen = Has() ? Wide : Plain; }
                int main() { return chosen(0); })"},
-           {"pointer", "int (*table[])(int) = {Plain, Wide}; int main() { return table[Has()](0); }"},
+           {"pointer",
+            "int (*table[])(int) = {Plain, Wide}; int main() { return table[Has()](0); }"},
            {"ifunc", R"(static void* Resolve(long hwcap) { return hwcap >> 20 & 1 ? Wide : Plain; }
                int f(int) __attribute__((ifunc("Resolve"))); int main() { return f(0); })"},
            {"", "int main() { return input ? Wide(0) : Plain(0); }"},
@@ -133,7 +135,8 @@ TEST_F(Arm, PassesOnTrustExactlyWhatRuns) {
       EXPECT_EQ(runs, *guard != '\0');
       EXPECT_EQ(Audit("--cpu=cortex-a72 --trust-dispatch program").status, runs ? 0 : 1);
       EXPECT_EQ(Audit("--cpu=cortex-a72 program").status, 1);
-      if (runs) EXPECT_EQ(Json("program")["files"][0]["features"][0]["functions"][0]["guard"], guard);
+      if (runs)
+        EXPECT_EQ(Json("program")["files"][0]["features"][0]["functions"][0]["guard"], guard);
     }
   }
 }

@@ -34,8 +34,14 @@ wheel "$out/seed_large.whl" compression=store,zip64 cuda.o plain
 clang --target=x86_64-linux-gnu -O1 -fPIC -shared -nostdlib -fuse-ld=lld -s "$seed" -o "$out/seed_dispatch.so"
 clang --target=aarch64-linux-gnu -O1 -fPIC -shared -nostdlib -fuse-ld=lld -s -xc - -o "$out/seed_arm.so" <<'END'
 long getauxval(long), flag, words[8];
-static int wide(int x) { __asm__ volatile("adr x1, 1f; ldr x1, [x1]; b 2f; 1: .quad -2; 2: .inst 0x4e809400"); return x; }
-static int plain(int x) { switch (x) { case 1: flag++; case 2: words[1]++; case 3: words[x]++; case 5: x++; } return x; }
+static int wide(int x) {
+  __asm__ volatile("adr x1, 1f; ldr x1, [x1]; b 2f; 1: .quad -2; 2: .inst 0x4e809400");
+  return x;
+}
+static int plain(int x) {
+  switch (x) { case 1: flag++; case 2: words[1]++; case 3: words[x]++; case 5: x++; }
+  return x;
+}
 static void* resolve(void) { flag = getauxval(16); return flag ? wide : plain; }
 int chosen(int) __attribute__((ifunc("resolve")));
 int branch(int x) { return flag & 1 ? wide(x) : chosen(x); }

@@ -161,7 +161,8 @@ StatusOr<Dynamic> ParseDynamic(const ElfFile& file) {
     if (dynamic.libraries.back().empty()) return Damaged("list of libraries");
   }
 
-  Status status = IsX8664(file) || IsAarch64(file) ? ParseDynamicRelocations(file, dynamic) : Status();
+  Status status =
+      IsX8664(file) || IsAarch64(file) ? ParseDynamicRelocations(file, dynamic) : Status();
   if (status.ok()) status = ParseDynamicSymbols(file, dynamic);
   ParseSymbolVersions(file, dynamic);
   if (status.ok()) status = ParseDefinedVersions(file, dynamic);

@@ -67,7 +67,9 @@ struct RelocationTypes {
 
 // For a file whose relocations are read.
 inline const RelocationTypes& RelocationTypesOf(const ElfFile& file) {
-  static constexpr RelocationTypes kX8664 = {R_X86_64_64, R_X86_64_COPY, R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT, R_X86_64_RELATIVE, R_X86_64_IRELATIVE};
+  static constexpr RelocationTypes kX8664 = {R_X86_64_64,       R_X86_64_COPY,
+                                             R_X86_64_GLOB_DAT, R_X86_64_JUMP_SLOT,
+                                             R_X86_64_RELATIVE, R_X86_64_IRELATIVE};
   // glibc 2.17's <elf.h> lacks some of their names.
   static constexpr RelocationTypes kAarch64 = {257, 1024, 1025, 1026, 1027, 1032};
   return IsX8664(file) ? kX8664 : kAarch64;

@@ -63,11 +63,13 @@ const Cpu* FindCpu(std::string_view name) {
 Extensions WithImplied(Extensions extensions) {
   static const auto* const rules = [] {
 #define MARCHKIT_X(name, implied) {name, implied},
-    std::vector<std::pair<std::string_view, std::string_view>> rows = {MARCHKIT_IMPLIED(MARCHKIT_X)};
+    std::vector<std::pair<std::string_view, std::string_view>> rows = {
+        MARCHKIT_IMPLIED(MARCHKIT_X)};
 #undef MARCHKIT_X
     std::ranges::copy(kOfSameAge, std::back_inserter(rows));
     auto* all = new std::vector<std::pair<Extensions, Extensions>>;
-    for (const auto& [some, more] : rows) all->emplace_back(ExtensionsNamed(some), ExtensionsNamed(more));
+    for (const auto& [some, more] : rows)
+      all->emplace_back(ExtensionsNamed(some), ExtensionsNamed(more));
     return all;
   }();
   for (const auto& [some, more] : *rules) {

@@ -84,7 +84,8 @@ std::vector<Mark> Marks(const ElfFile& file, const Dynamic& dynamic) {
 // Reads bytes of unknown bounds as functions, and returns how many bytes it gave
 // up on. Every instruction must be plausible and the last must end a function,
 // which data almost never manages.
-uint64_t GuessFunctions(const InstructionSet& set, const Function& gap, std::vector<Function>& functions) {
+uint64_t GuessFunctions(const InstructionSet& set, const Function& gap,
+                        std::vector<Function>& functions) {
   // Data does not pass for code for this long, so functions that end this far
   // before the first doubtful byte are kept.
   constexpr size_t kConvincing = 4096;
@@ -121,7 +122,8 @@ uint64_t GuessFunctions(const InstructionSet& set, const Function& gap, std::vec
 }
 
 // Divides one region, given the marks that lie in it.
-void MapRegion(const InstructionSet& set, const Function& region, std::span<const Mark> marks, CodeMap& map) {
+void MapRegion(const InstructionSet& set, const Function& region, std::span<const Mark> marks,
+               CodeMap& map) {
   uint64_t done = 0;
   Mark label;  // What is known of the bytes at `done`.
   const auto take = [&](std::string_view name, uint64_t end) {

@@ -36,7 +36,9 @@ struct Instruction {
   // Of any other memory operand. It is an address only in a program that is loaded at a fixed one.
   uint64_t displacement = 0;
 
-  bool stops() const { return kind == Kind::kReturn || kind == Kind::kTrap || kind == Kind::kUndefined; }
+  bool stops() const {
+    return kind == Kind::kReturn || kind == Kind::kTrap || kind == Kind::kUndefined;
+  }
   bool looks_like_data() const { return kind == Kind::kPortAccess || kind == Kind::kUndefined; }
   bool goes_on() const { return !stops() && kind != Kind::kJump; }
   // As a switch does. A jump through a variable is a call.

@@ -90,9 +90,9 @@ class Walker {
     const auto relocation = std::ranges::lower_bound(dynamic_.relocations, instruction.memory, {},
                                                      &Relocation::address);
     // Any other pointer is a variable, which a dispatcher may have changed.
-    const bool is_fixed =
-        relocation != dynamic_.relocations.end() && relocation->address == instruction.memory &&
-        RelocationTypesOf(file_).IsOfGot(relocation->type);
+    const bool is_fixed = relocation != dynamic_.relocations.end() &&
+                          relocation->address == instruction.memory &&
+                          RelocationTypesOf(file_).IsOfGot(relocation->type);
     return is_fixed ? PointerAt(file_, dynamic_, instruction.memory) : 0;
   }
 

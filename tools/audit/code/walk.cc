@@ -14,7 +14,11 @@ enum Mark : uint8_t { kStart = 1, kCovered = 2, kData = 4 };
 class Walker {
  public:
   Walker(const ElfFile& file, const Function& function, Walk& walk)
-      : file_(file), set_(*InstructionSetOf(file)), function_(function), walk_(walk), marks_(function.code.size()) {}
+      : file_(file),
+        set_(*InstructionSetOf(file)),
+        function_(function),
+        walk_(walk),
+        marks_(function.code.size()) {}
 
   void Run(const Hints& hints) {
     for (const uint64_t address : Inside(hints.loaded)) MarkAt(address) |= kData;

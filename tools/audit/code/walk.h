@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "toolchain/support/elf/file.h"
-#include "tools/audit/code/instruction.h"
 #include "tools/audit/code/functions.h"
+#include "tools/audit/code/instruction.h"
 
 namespace marchkit::audit {
 

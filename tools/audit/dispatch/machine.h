@@ -7,8 +7,8 @@
 #include <map>
 #include <set>
 
-#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/code/walk.h"
+#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/dispatch/knowledge.h"
 #include "tools/audit/dispatch/program.h"
 #include "tools/audit/dispatch/values.h"

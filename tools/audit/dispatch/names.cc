@@ -23,7 +23,8 @@ constexpr std::string_view kInstructionSets =
 bool StatesInstructionSet(std::string_view name) {
   const std::string lower = Lower(name);
   // The vector function ABI has c for AVX, d for AVX2, e for AVX-512 and s for SVE.
-  return HoldsAny(name.substr(0, 5), "_ZGVc _ZGVd _ZGVe _ZGVs") || HoldsAny(lower, kInstructionSets) ||
+  return HoldsAny(name.substr(0, 5), "_ZGVc _ZGVd _ZGVe _ZGVs") ||
+         HoldsAny(lower, kInstructionSets) ||
          std::ranges::any_of(ArchitectureNamed("x86_64").cpus, [&](const Cpu& cpu) {
            return cpu.features.any() && Contains(lower, cpu.name);
          });

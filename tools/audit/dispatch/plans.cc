@@ -30,7 +30,8 @@ std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic) {
   }
   const auto add = [&](const std::vector<Relocation>& relocations) {
     for (const Relocation& relocation : relocations) {
-      if (relocation.type == RelocationTypesOf(file).indirect) resolvers.push_back(relocation.addend);
+      if (relocation.type == RelocationTypesOf(file).indirect)
+        resolvers.push_back(relocation.addend);
     }
   };
   add(dynamic.relocations);
@@ -42,7 +43,8 @@ std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic) {
 }
 
 // A program has its own copy of another library's variable.
-std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const ElfFile& file, const Dynamic& dynamic) {
+std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const ElfFile& file,
+                                                           const Dynamic& dynamic) {
   std::vector<std::pair<uint64_t, uint64_t>> answers;
   for (size_t i = 0; i < dynamic.symbols.size(); ++i) {
     const Symbol& symbol = dynamic.symbols[i];
@@ -50,7 +52,9 @@ std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const ElfFile& file, 
       answers.emplace_back(Pointers::AddressOfImport(i), kLargestAnswer);
   }
   for (const Relocation& relocation : dynamic.relocations) {
-    if (relocation.type != RelocationTypesOf(file).copy || relocation.symbol >= dynamic.symbols.size()) continue;
+    if (relocation.type != RelocationTypesOf(file).copy ||
+        relocation.symbol >= dynamic.symbols.size())
+      continue;
     const Symbol& symbol = dynamic.symbols[relocation.symbol];
     if (TellsOfCpu(symbol.name))
       answers.emplace_back(relocation.address, std::min(symbol.size, kLargestAnswer));

@@ -17,8 +17,10 @@ namespace marchkit::audit {
 // Returns the addresses of the IFUNCs' resolvers.
 std::vector<uint64_t> Resolvers(const ElfFile& file, const Dynamic& dynamic);
 
-// Returns the address and size of each function or variable of another library that tells of the CPU.
-std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const ElfFile& file, const Dynamic& dynamic);
+// Returns the address and size of each function or variable of another library that tells of the
+// CPU.
+std::vector<std::pair<uint64_t, uint64_t>> ImportedAnswers(const ElfFile& file,
+                                                           const Dynamic& dynamic);
 
 bool HasIfunc(const ElfFile& file, const Dynamic& dynamic);
 

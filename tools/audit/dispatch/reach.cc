@@ -7,9 +7,9 @@
 #include <optional>
 #include <utility>
 
+#include "tools/audit/code/cpus.h"
 #include "tools/audit/dispatch/graph.h"
 #include "tools/audit/dispatch/trust.h"
-#include "tools/audit/code/cpus.h"
 
 namespace marchkit::audit {
 namespace {

@@ -4,8 +4,8 @@
 #include <set>
 #include <utility>
 
-#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/code/walk.h"
+#include "tools/audit/code/x86_64/effects.h"
 #include "tools/audit/dispatch/machine.h"
 #include "tools/audit/dispatch/values.h"
 

@@ -38,7 +38,8 @@ void RunLoadOrStore(uint32_t word, Instruction& instruction, Registers& register
 }
 
 void Run(uint32_t word, Step& step, Registers& registers) {
-  constexpr Encoding kOfImmediate = {0x1c000000, 0x10000000}, kOfRegisters = {0x0e000000, 0x0a000000};
+  constexpr Encoding kOfImmediate = {0x1c000000, 0x10000000},
+                     kOfRegisters = {0x0e000000, 0x0a000000};
   Instruction& instruction = step.instruction;
   if (kAdrp.Has(word) || kAdr.Has(word)) {
     registers.Set(Rd(word), AddressOf(word, step.address));
@@ -65,7 +66,8 @@ void Run(uint32_t word, Step& step, Registers& registers) {
 void CompleteAddresses(const Function& function, std::vector<Step>& steps) {
   // For each word, the step there that is still to be run.
   std::vector<uint32_t> waiting(function.code.size() / 4 + 1, kNoStep);
-  for (uint32_t i = 0; i < steps.size(); ++i) waiting[(steps[i].address - function.address) / 4] = i;
+  for (uint32_t i = 0; i < steps.size(); ++i)
+    waiting[(steps[i].address - function.address) / 4] = i;
   std::vector<uint32_t> order;
   std::ranges::copy_if(waiting, std::back_inserter(order), [](uint32_t i) { return i != kNoStep; });
   const auto waits = [&](uint64_t address) {

@@ -11,7 +11,8 @@
 
 namespace marchkit::audit::aarch64 {
 
-// Sets `memory` in each such later step. Where paths join, what the first has in the registers counts.
+// Sets `memory` in each such later step. Where paths join, what the first has in the registers
+// counts.
 void CompleteAddresses(const Function& function, std::vector<Step>& steps);
 
 }  // namespace marchkit::audit::aarch64

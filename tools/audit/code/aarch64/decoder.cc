@@ -25,13 +25,15 @@ bool IsOutlineAtomic(Bytes bytes) {
   static const Extensions lse = ExtensionsNamed("lse");
   if ((WordAt(bytes, 4) & 0xffc003ff) != 0x39400210 || WordAt(bytes, 8) != 0x34000070) return false;
   const Extensions* needs = NeedsOf(WordAt(bytes, 12));
-  return Rd(WordAt(bytes)) == 16 && needs != nullptr && *needs == lse && WordAt(bytes, 16) == kReturn;
+  return Rd(WordAt(bytes)) == 16 && needs != nullptr && *needs == lse &&
+         WordAt(bytes, 16) == kReturn;
 }
 
 // LLVM takes any register in MRS and MSR, and any operation in SYS.
 void ReadSystem(uint32_t word, Instruction& instruction) {
   // NZCV, FPCR, FPSR, TPIDR_EL0, TPIDRRO_EL0, CTR_EL0, DCZID_EL0, CNTFRQ_EL0 and CNTVCT_EL0.
-  constexpr uint16_t kOfAnyCpu[] = {0xda10, 0xda20, 0xda21, 0xde82, 0xde83, 0xd801, 0xd807, 0xdf00, 0xdf02};
+  constexpr uint16_t kOfAnyCpu[] = {0xda10, 0xda20, 0xda21, 0xde82, 0xde83,
+                                    0xd801, 0xd807, 0xdf00, 0xdf02};
   // DC ZVA, IC IVAU, DC CVAC, DC CVAU and DC CIVAC.
   constexpr uint16_t kCacheOperations[] = {0x5ba1, 0x5ba9, 0x5bd1, 0x5bd9, 0x5bf1};
   const uint16_t which = Field(word, 5, 16);
@@ -97,7 +99,8 @@ std::optional<Instruction> Decode(Bytes bytes, uint64_t address) {
     instruction.memory = address + 4 * SignedField(word, 5, 19);
   } else if (kMoveZero.Has(word)) {
     instruction.immediate = uint64_t{Field(word, 5, 16)} << 16 * Field(word, 21, 2);
-  } else if (Encoding{0xffdf9c10, 0xe1000000}.Has(word) || Encoding{0xffe0f800, 0x04205800}.Has(word)) {
+  } else if (Encoding{0xffdf9c10, 0xe1000000}.Has(word) ||
+             Encoding{0xffe0f800, 0x04205800}.Has(word)) {
     // LDR and STR of ZA, and ADDSVL. With these alone libgcc and glibc save SME's state, which they
     // do only where there is some. Code that computes with SME has others.
     instruction.needs = System();

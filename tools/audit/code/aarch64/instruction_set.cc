@@ -31,8 +31,11 @@ bool IsLoadedFrom(const Function& function, const Step& step) {
 // a frame that names DWARF's register 46, and when TPIDR2_EL0 points at state of SME's.
 void ExcuseUnwinder(const Function& function, std::vector<Step>& steps) {
   constexpr Encoding kCountDoubles = {0xffffffe0, 0x04e0e3e0};
-  constexpr Encoding kCompareWith46 = {0x7ffffc1f, 0x7100b81f}, kReadTpidr2 = {0xffffffe0, 0xd53bd0a0};
-  const auto counts = [&](const Step& step) { return kCountDoubles.Has(WordOf(function, step.address)); };
+  constexpr Encoding kCompareWith46 = {0x7ffffc1f, 0x7100b81f},
+                     kReadTpidr2 = {0xffffffe0, 0xd53bd0a0};
+  const auto counts = [&](const Step& step) {
+    return kCountDoubles.Has(WordOf(function, step.address));
+  };
   const auto checks = [&](const Step& step) {
     const uint32_t word = WordOf(function, step.address);
     return kCompareWith46.Has(word) || kReadTpidr2.Has(word);

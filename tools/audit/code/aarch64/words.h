@@ -56,7 +56,8 @@ inline uint64_t OffsetOf(uint32_t word) {
 
 // For kLoadOrStore, but not for a literal or an atomic operation.
 inline bool IsStore(uint32_t word) {
-  const bool is_signed_load = Field(word, 26, 3) == 6 && Field(word, 29, 1) != 0 && Field(word, 23, 1) != 0;
+  const bool is_signed_load =
+      Field(word, 26, 3) == 6 && Field(word, 29, 1) != 0 && Field(word, 23, 1) != 0;
   return Field(word, 22, 1) == 0 && !is_signed_load;
 }
 

@@ -10,7 +10,9 @@ namespace {
 
 bool IsLoadedFrom(const Function& function, const Step& step) {
   constexpr int kLookAhead = 64;
-  const auto from = [&](uint64_t address) { return function.code.substr(address - function.address); };
+  const auto from = [&](uint64_t address) {
+    return function.code.substr(address - function.address);
+  };
   const Register holder = EffectsOf(from(step.address), step.address).slots[0].base;
   uint64_t address = step.end();
   for (int i = 0; i < kLookAhead && function.Holds(address); ++i) {

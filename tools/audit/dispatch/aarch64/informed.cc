@@ -51,7 +51,8 @@ bool Asks(const Program& program, Node node) {
   const auto names_hwcap = [](const Step& step) {
     return step.instruction.immediate == kHwcap || step.instruction.immediate == kHwcap2;
   };
-  return scan.has_cpuid || (calls_getauxval && std::ranges::any_of(StepsOf(program, node), names_hwcap));
+  return scan.has_cpuid ||
+         (calls_getauxval && std::ranges::any_of(StepsOf(program, node), names_hwcap));
 }
 
 // Returns the file's variables that a function stores in, or may through an address that it takes.
@@ -107,7 +108,8 @@ std::vector<bool> FindInformed(const Program& program) {
       }
       if (!is_teller && hop > 1) continue;
       for (const uint64_t variable : VariablesSetBy(program, node)) {
-        if (variables.insert(variable).second) std::ranges::for_each(program.ReadersOf(variable), add);
+        if (variables.insert(variable).second)
+          std::ranges::for_each(program.ReadersOf(variable), add);
       }
     }
   }

@@ -9,8 +9,9 @@
 
 namespace marchkit::audit::aarch64 {
 
-// Returns for each node whether it is such a function: it asks the kernel, tries an instruction, is an IFUNC's resolver,
-// calls a function that is there to tell, or reads a variable that one of those has set.
+// Returns for each node whether it is such a function: it asks the kernel, tries an instruction, is
+// an IFUNC's resolver, calls a function that is there to tell, or reads a variable that one of
+// those has set.
 std::vector<bool> FindInformed(const Program& program);
 
 // Whether it calls it, or jumps to it, and does not just take its address.

@@ -116,9 +116,15 @@ class Finder {
       if (const std::optional<Node> node = program_.NodeAt(address)) roots.push_back(*node);
     };
     const Dynamic& dynamic = program_.dynamic;
-    for (const uint64_t address : {program_.file.entry, dynamic.Value(DT_INIT), dynamic.Value(DT_FINI)}) add(address);
-    for (const auto& [array, size] : {std::pair(DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ), {DT_INIT_ARRAY, DT_INIT_ARRAYSZ}, {DT_FINI_ARRAY, DT_FINI_ARRAYSZ}}) {
-      for (const Pointer& pointer : program_.pointers.Within(dynamic.Value(array), dynamic.Value(size))) add(pointer.target);
+    for (const uint64_t address :
+         {program_.file.entry, dynamic.Value(DT_INIT), dynamic.Value(DT_FINI)})
+      add(address);
+    for (const auto& [array, size] : {std::pair(DT_PREINIT_ARRAY, DT_PREINIT_ARRAYSZ),
+                                      {DT_INIT_ARRAY, DT_INIT_ARRAYSZ},
+                                      {DT_FINI_ARRAY, DT_FINI_ARRAYSZ}}) {
+      for (const Pointer& pointer :
+           program_.pointers.Within(dynamic.Value(array), dynamic.Value(size)))
+        add(pointer.target);
     }
     for (Node node = 0; node < program_.size(); ++node) {
       if (!sources_[node].empty()) continue;
@@ -128,7 +134,8 @@ class Finder {
     }
     std::set<Node> for_wide_callers;
     for (const Symbol& symbol : program_.dynamic.symbols) {
-      const std::optional<Node> node = symbol.defined() ? program_.NodeAt(symbol.address) : std::nullopt;
+      const std::optional<Node> node =
+          symbol.defined() ? program_.NodeAt(symbol.address) : std::nullopt;
       if (!node || needs_[*node].none()) continue;
       const auto checks = [&](Node source) {
         return Chooses(source, *node) || (needs_[*node] & passes_[source]).none();
@@ -152,7 +159,8 @@ class Finder {
       for (const Node target : program_.TargetsOf(node)) {
         if (needs_[target].any() && Chooses(node, target)) {
           guards_[target] = resolvers_.contains(node) ? Guard::kIfunc : Guard::kPointer;
-        } else if (const Extensions more = wanted_[node] & passes_[node] & ~wanted_[target]; more.any()) {
+        } else if (const Extensions more = wanted_[node] & passes_[node] & ~wanted_[target];
+                   more.any()) {
           wanted_[target] |= more;
           pending.push_back(target);
         }

@@ -1,5 +1,6 @@
-// FindReach for Arm. It follows an answer from function to function, and not through registers: in a
-// function that is informed, any branch counts as a check, if the function can end without the code.
+// FindReach for Arm. It follows an answer from function to function, and not through registers: in
+// a function that is informed, any branch counts as a check, if the function can end without the
+// code.
 
 #ifndef MARCHKIT_TOOLS_AUDIT_DISPATCH_AARCH64_REACH_H_
 #define MARCHKIT_TOOLS_AUDIT_DISPATCH_AARCH64_REACH_H_
