@@ -43,7 +43,7 @@ TEST(Workflow, RunsTheCommandsOfCi) {
     return Split(
         Shell(
             ".",
-            R"sh(sed -E 's/ "\$\{quiet\[@\]\}"| --keep_going//; s/"//g; s/matrix_\$CPU/matrix/; s/\$CPU/haswell/' )sh" +
+            R"sh(sed -E 's/ "\$\{quiet\[@\]\}"| --keep_going| \\$//g; s/"//g; s/matrix_\$CPU/matrix/; s/\$CPU/haswell/' )sh" +
                 Path(file) +
                 " | grep -oE '(tools/bazel (build|test) .*|^ *(- )?run: \\.ci/run)' | sed "
                 "'s/.*run: //'")

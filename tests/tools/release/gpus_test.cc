@@ -26,7 +26,7 @@ Result Certify(const Words& files, const Words& gpus, const Words& allow = {}) {
   const std::string folder = ScratchFolder();
   for (const std::string& file : files) {
     WriteFile(folder + "/" + file, ReadFile(Path(file)));
-    plan += Cat("build x86-64\nprogram ", file, "\n");
+    plan += Cat("build x86-64\naudit_cpu x86-64\nprogram ", file, "\n");
   }
   WriteFile(folder + "/plan", plan);
   return Shell(folder,
