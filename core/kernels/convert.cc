@@ -6,6 +6,7 @@
 #include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
+#include "core/kernels/scalable.h"
 #include "core/kernels/vector.h"
 #include "core/marchkit.h"
 
@@ -52,6 +53,14 @@ void ConvertAll(void* out, const void* in, size_t n) {
               count > kLanes ? To::Rounded(load(index + kLanes, count - kLanes)) : U32s(0);
           return HighHalves(low, high);
         });
+#ifdef __ARM_NEON
+  } else if constexpr (std::is_same_v<To, F16<>> && std::is_same_v<From, F32>) {
+    // A second conversion fills the upper half of the first one's vector, which saves a store.
+    constexpr size_t kBoth = 2 * kLanes;
+    ForEachVector<kBoth>(out, inputs, n, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
+      return F16<kBoth>::Narrow(LoadWide<Plain<Vector<float, kBoth>>>(in, index, count));
+    });
+#endif
   } else {
     ForEachVector<kLanes>(out, inputs, n, [=](size_t index, size_t count) MARCHKIT_INLINE_LAMBDA {
       return To::Narrow(load(index, count));
@@ -79,6 +88,9 @@ void WithFormat(marchkit_type type, Visitor visit) {
 
 void marchkit_convert_kernel(marchkit_type to, void* out, marchkit_type from, const void* in,
                              size_t n) {
+#if MARCHKIT_SCALABLE
+  if (marchkit::kernels::scalable::Convert(to, out, from, in, n)) return;
+#endif
   using marchkit::kernels::WithFormat;
   WithFormat(to, [&]<typename To>(To) {
     WithFormat(from, [&]<typename From>(From) {

@@ -69,8 +69,15 @@ struct BF16Pairs {
         BitCast<Halves>(_mm512_mask_shuffle_epi8(even, 0xcccccccccccccccc, odd, swap));
     return BitCast<Stored>((dropped | (kept & 1)) > 0x8000 ? kept + Opaque(Halves(1)) : kept);
 #else
+#ifdef __ARM_NEON
+    // Each of these is one instruction.
+    const auto even = BitCast<Vector<uint16_t>>(x.even), odd = BitCast<Vector<uint16_t>>(x.odd);
+    const auto kept = __builtin_shufflevector(even, odd, 1, 9, 3, 11, 5, 13, 7, 15);
+    const auto dropped = __builtin_shufflevector(even, odd, 0, 8, 2, 10, 4, 12, 6, 14);
+#else
     const auto even = BitCast<Stored>(x.even), odd = BitCast<Stored>(x.odd);
     const auto kept = Blend(even >> 16, odd), dropped = Blend(even, odd << 16);
+#endif
     return BitCast<Stored>(kept + (__builtin_elementwise_sub_sat(dropped, ~kept & 1) >> 15));
 #endif
   }

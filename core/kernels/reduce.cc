@@ -7,6 +7,7 @@
 #include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
+#include "core/kernels/scalable.h"
 #include "core/kernels/vector.h"
 #include "core/marchkit.h"
 
@@ -23,6 +24,9 @@ struct Combine {
       return a * b;
     } else if constexpr (std::is_integral_v<LaneOf<V>>) {
       return kOp == MARCHKIT_MIN ? Lesser(a, b) : Greater(a, b);
+    } else if constexpr (kHasMinimum) {
+      return kOp == MARCHKIT_MIN ? __builtin_elementwise_minimum(a, b)
+                                 : __builtin_elementwise_maximum(a, b);
     } else if constexpr (kOp == MARCHKIT_MIN) {
       // The two orders differ only for zeros and NaNs. Joining their bits keeps
       // the sign of -0, and keeps a NaN a NaN.
@@ -113,6 +117,7 @@ template <marchkit_op kOp>
 void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t count, size_t n) {
   constexpr bool kCompares = kOp == MARCHKIT_MIN || kOp == MARCHKIT_MAX;
   using Op = Combine<kOp>;
+  using Halves = Plain<Vector<_Float16>>;
   using Brain = std::conditional_t<kCompares, Ordered<kOp, 0x7f80>, BF16Pairs>;
   // Unsigned arithmetic wraps, and gives the bits that signed arithmetic should.
   using I8 = Plain<Vector<std::conditional_t<kCompares, int8_t, uint8_t>>>;
@@ -121,8 +126,13 @@ void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t
   switch (type) {
     case MARCHKIT_F16:
       if constexpr (kCompares) {
-        return Reduce<Ordered<kOp, 0x7c00>, Op>(out, inputs, count, n);
+        return Reduce<std::conditional_t<kComputesInF16, Halves, Ordered<kOp, 0x7c00>>, Op>(
+            out, inputs, count, n);
       } else {
+        // An f32 has room enough that rounding one operation to it first changes nothing.
+        if constexpr (kComputesInF16) {
+          if (count == 2) return ReducePair<Halves, Op>(out, inputs[0], inputs[1], n);
+        }
         return WithConversionLanes([&](auto lanes) {
           constexpr bool kFuses = kOp == MARCHKIT_SUM && lanes < kLanes;
           Reduce<F16<lanes>, std::conditional_t<kFuses, FusedSum, Op>>(out, inputs, count, n);
@@ -150,6 +160,9 @@ void ReduceType(marchkit_type type, void* out, const void* const* inputs, size_t
 
 void marchkit_reduce_kernel(marchkit_op op, marchkit_type type, void* out,
                             const void* const* inputs, size_t input_count, size_t n) {
+#if MARCHKIT_SCALABLE
+  if (marchkit::kernels::scalable::Reduce(op, type, out, inputs, input_count, n)) return;
+#endif
   using marchkit::kernels::ReduceType;
   switch (op) {
     case MARCHKIT_SUM:

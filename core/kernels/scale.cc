@@ -6,6 +6,7 @@
 #include "core/kernels/elementwise.h"
 #include "core/kernels/formats.h"
 #include "core/kernels/kernels.h"
+#include "core/kernels/scalable.h"
 #include "core/kernels/scale_integers.h"
 #include "core/kernels/vector.h"
 #include "core/marchkit.h"
@@ -51,6 +52,9 @@ T Rounded(double factor) {
 }  // namespace marchkit::kernels
 
 void marchkit_scale_kernel(marchkit_type type, void* out, const void* in, double factor, size_t n) {
+#if MARCHKIT_SCALABLE
+  if (marchkit::kernels::scalable::Scale(type, out, in, factor, n)) return;
+#endif
   namespace kernels = marchkit::kernels;
   auto* to = static_cast<std::byte*>(out);
   const auto* from = static_cast<const std::byte*>(in);
@@ -73,6 +77,9 @@ void marchkit_scale_kernel(marchkit_type type, void* out, const void* in, double
 
 void marchkit_scaled_add_kernel(marchkit_type type, void* out, double a_factor, const void* a,
                                 double b_factor, const void* b, size_t n) {
+#if MARCHKIT_SCALABLE
+  if (marchkit::kernels::scalable::ScaledAdd(type, out, a_factor, a, b_factor, b, n)) return;
+#endif
   namespace kernels = marchkit::kernels;
   kernels::WithFormat(type, [=]<typename Format, typename T>(Format, T) {
     const T f = kernels::Rounded<T>(a_factor);

@@ -5,7 +5,8 @@ visibility("//tests/...")
 def _here(*names):
     return [Label(":" + name) for name in names]
 
-CPUS = ["x86-64", "sandybridge", "ivybridge", "haswell", "skylake-avx512"]
+X86_64_CPUS = ["x86-64", "sandybridge", "ivybridge", "haswell", "skylake-avx512"]
+CPUS = X86_64_CPUS + ["neoverse-n1", "neoverse-v1"]
 
 SRCS = _here(
     "convert.cc",
@@ -16,6 +17,7 @@ SRCS = _here(
     "formats.h",
     "partial_sums.h",
     "reduce.cc",
+    "scalable.h",
     "scale.cc",
     "scale_integers.h",
     "streaming.h",
@@ -23,7 +25,7 @@ SRCS = _here(
     "vector.h",
 ) + select({
     Label("//toolchain/cpu:has_f16c"): _here("f16_hardware.h"),
-    Label("@platforms//cpu:aarch64"): _here("f16_hardware.h"),
+    Label("@platforms//cpu:aarch64"): _here("aarch64/sve.cc", "f16_hardware.h"),
     "//conditions:default": _here("f16_software.h"),
 })
 
@@ -39,6 +41,9 @@ COPTS = [
 # skylake-avx512 are x86-64-v3 and x86-64-v4, while the variants keep their names and their tuning.
 _UNUSED_FEATURES = ["-mno-adx", "-mno-aes", "-mno-pclmul"]
 
+# Likewise, this lets the later Neoverses have neoverse-v1's variant. Clang has no -mno-sha3.
+_WITHOUT_SHA3 = ["-Xclang=-target-feature", "-Xclang=-sha3"]
+
 def variant_copts(name, vector_bytes):
     return [
         "-DMARCHKIT_VARIANT=" + name,
@@ -47,10 +52,12 @@ def variant_copts(name, vector_bytes):
         "-mprefer-vector-width=%d" % (8 * vector_bytes),
     ]
 
-# Each key for x86-64 holds all the features of the one before it, so select() takes the last that matches.
+# Each key holds all the features of the one before it for its architecture, so select() takes the last that matches.
 VARIANT_COPTS = select({
     "//conditions:default": variant_copts("x86-64", 16),
     Label("@platforms//cpu:aarch64"): variant_copts("armv8-a", 16),
+    Label("//toolchain/cpu:has_fp16"): variant_copts("neoverse-n1", 16),
+    Label("//toolchain/cpu:has_sve"): variant_copts("neoverse-v1", 16) + _WITHOUT_SHA3,
     Label("//toolchain/cpu:has_avx"): variant_copts("sandybridge", 32),
     Label("//toolchain/cpu:has_f16c"): variant_copts("ivybridge", 32),
     Label("//toolchain/cpu:at_least_x86-64-v3"): variant_copts("haswell", 32),

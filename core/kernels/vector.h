@@ -38,6 +38,20 @@ inline constexpr size_t kIntegerBytes = 16;
 inline constexpr size_t kIntegerBytes = kVectorBytes;
 #endif
 
+// Whether one instruction gives IEEE 754's minimum or maximum.
+#ifdef __ARM_NEON
+inline constexpr bool kHasMinimum = true;
+#else
+inline constexpr bool kHasMinimum = false;
+#endif
+
+// Whether the CPU computes in f16, and need not convert.
+#ifdef __ARM_FEATURE_FP16_VECTOR_ARITHMETIC
+inline constexpr bool kComputesInF16 = true;
+#else
+inline constexpr bool kComputesInF16 = false;
+#endif
+
 template <size_t kValue>
 using Count = std::integral_constant<size_t, kValue>;
 

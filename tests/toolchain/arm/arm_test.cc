@@ -26,15 +26,24 @@ TEST(Arm, RunsCxx23OnEachCpu) {
   }
 }
 
-TEST(Arm, KernelsGiveTheBitsOfX86) {
-  const Result result = Emulate("digest_armv8_a");
-  EXPECT_EQ(result.err, "armv8-a");
-  EXPECT_EQ(result.out, Output({Path("digest")}));
-  EXPECT_THAT(result.out, HasSubstr("flush 1 1 0x0p+0 0x0p+0\nflush 1 0 0x1p-40 0x1p-127\n"));
-}
-
 Result EmulateOn(const std::string& option, const std::string& name, const std::string& cap = "") {
   return Execute({"env", "EMULATE=" + option, "MARCHKIT_CPU=" + cap, Path(name), ScratchFolder()});
+}
+
+TEST(Arm, KernelsGiveTheBitsOfX86) {
+  const std::string expected = Output({Path("digest")});
+  EXPECT_THAT(expected, HasSubstr("flush 1 1 0x0p+0 0x0p+0\nflush 1 0 0x1p-40 0x1p-127\n"));
+  for (const auto& [option, variant] :
+       {std::pair("--cpu=cortex-a72", "armv8-a"),
+        {"--cpu=neoverse-n1", "neoverse-n1"},
+        {"--cpu=neoverse-n2", "neoverse-v1"},  // 128 bits
+        {"--cpu=neoverse-v1", "neoverse-v1"},  // 256
+        {"--qemu-cpu=max,sve-default-vector-length=48", "neoverse-v1"},
+        {"--qemu-cpu=max,sve-default-vector-length=64", "neoverse-v1"}}) {
+    const Result result = EmulateOn(option, "digest_armv8_a");
+    EXPECT_EQ(result.err, variant);
+    EXPECT_EQ(result.out, expected) << option;
+  }
 }
 
 TEST(Arm, TheGuardNamesWhatIsMissing) {

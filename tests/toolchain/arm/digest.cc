@@ -11,7 +11,7 @@
 
 namespace {
 
-constexpr size_t kCount = 70001;
+constexpr size_t kCount = 20001;
 using Bytes = std::vector<uint64_t>;
 
 Bytes Random(std::mt19937_64& random) {
@@ -44,7 +44,8 @@ void PrintKernels(marchkit_type type, std::mt19937_64& random) {
   };
   const void* inputs[] = {a.data(), b.data(), a.data()};
   for (const marchkit_op op : {MARCHKIT_SUM, MARCHKIT_PRODUCT, MARCHKIT_MIN, MARCHKIT_MAX}) {
-    print("reduce", marchkit_reduce(op, type, out.data(), inputs, 3, kCount), type, kCount);
+    for (const size_t count : {2, 3})
+      print("reduce", marchkit_reduce(op, type, out.data(), inputs, count, kCount), type, kCount);
   }
   for (const double factor : {1.0 / 49, -1234.5}) {
     print("scale", marchkit_scale(type, out.data(), a.data(), factor, kCount), type, kCount);
