@@ -20,6 +20,10 @@ static PyObject* variant(PyObject* module, PyObject* unused) {
   return PyUnicode_FromString("AVX-512");
 #elif defined(__AVX2__)
   return PyUnicode_FromString("AVX2");
+#elif defined(__ARM_FEATURE_SVE)
+  return PyUnicode_FromString("SVE");
+#elif defined(__ARM_NEON)
+  return PyUnicode_FromString("NEON");
 #else
   return PyUnicode_FromString("SSE2");
 #endif

@@ -11,6 +11,8 @@ from elftools.elf.elffile import ELFFile
 from marchkit import cache
 from marchkit.errors import call
 
+_MACHINES = ["EM_AARCH64", "EM_X86_64"]
+
 # toolchain/export/driver/cpu_flags.cc writes it.
 _NATIVE_NOTE = b"marchkit-cpu-flags(native)"
 
@@ -36,7 +38,7 @@ def _read(file: Path) -> Binary | None:
     with open(file, "rb") as stream:
         elf = ELFFile(stream)
         dynamic, table = elf.get_section_by_name(".dynamic"), elf.get_section_by_name(".dynsym")
-        if elf["e_type"] not in ["ET_DYN", "ET_EXEC"] or elf["e_machine"] != "EM_X86_64":
+        if elf["e_type"] not in ["ET_DYN", "ET_EXEC"] or elf["e_machine"] not in _MACHINES:
             return None
         notes = elf.get_section_by_name(".GCC.command.line")
 

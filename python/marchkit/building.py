@@ -11,7 +11,7 @@ from pathlib import Path
 
 import build
 
-from marchkit import binaries, cache, environments, kit, sources, toolchain, wheel_file
+from marchkit import binaries, cache, crossing, environments, kit, sources, toolchain, wheel_file
 from marchkit.errors import FAILED, Failure, call, say
 
 # cargo gives --target only to the code that is shipped. The project's own flags come later, and win.
@@ -53,7 +53,8 @@ class Builder:
         self.export(cpu, with_guard)
         say(f"building {self._options.source} for {cpu.name} and glibc {self._system.glibc}")
         wheel = self._run_back_end(project, cpu, folder / "built")
-        found = binaries.find(wheel_file.unpack(wheel, folder / "files"))
+        crossing.rename_modules(wheel_file.unpack(wheel, folder / "files"), self._system)
+        found = binaries.find(folder / "files")
         for path in found:
             binaries.search_own_libraries(path, found)
         return self._repair(wheel_file.pack(folder / "files", wheel), folder / "repaired")
@@ -78,6 +79,9 @@ class Builder:
             for flag in ["--strip-debug", "--gc-sections"]
         ]
         lines += [f"ignored_flag {flag}" for flag in self._ignored]
+        # Debian's Python has its headers only for this machine.
+        lines = [line for line in lines if line.split()[0] != "multiarch"]
+        lines.append(f"multiarch {crossing.HOST}-linux-gnu")
         settings.write_text("\n".join(lines) + "\n")
         return self._toolchain
 
@@ -86,7 +90,7 @@ class Builder:
         rustc = self._work / "rustc"
         wrapper = os.environ.get("RUSTC_WRAPPER")
         rustc.write_text(
-            _RUSTC.format(cpu=cpu.name, wrapper=shlex.quote(wrapper) if wrapper else "")
+            _RUSTC.format(cpu=cpu.llvm_name, wrapper=shlex.quote(wrapper) if wrapper else "")
         )
         rustc.chmod(0o755)
         ours = {
@@ -105,9 +109,11 @@ class Builder:
             "RANLIB": tools / "ranlib",
             "RUSTC_WRAPPER": rustc,
         }
-        return environments.variables(self._python) | {
-            key: str(value) for key, value in ours.items()
-        }
+        return (
+            environments.variables(self._python)
+            | crossing.variables(self._python, self._system, self._work / "target")
+            | {key: str(value) for key, value in ours.items()}
+        )
 
     def _require(self, requirements: set[str]) -> None:
         if not self._options.no_isolation:
@@ -130,6 +136,10 @@ class Builder:
         settings = _settings(self._options.config_setting)
         try:
             builder = build.ProjectBuilder(project, str(self._python), run)
+            if crossing.is_foreign(self._system) and (project / "meson.build").exists():
+                cross_file = f"setup-args=--cross-file={self._toolchain}/meson.ini"
+                if builder._backend == "mesonpy":
+                    settings = _settings([cross_file, *self._options.config_setting])
             self._require(builder.build_system_requires)
             self._require(builder.get_requires_for_build("wheel", settings))
             return Path(builder.build("wheel", folder, settings))

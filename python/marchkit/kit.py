@@ -22,6 +22,7 @@ class Cpu:
     baseline: str
     emulated: bool
     features: list[str]
+    llvm_name: str
     parts: list[str]
     rank: int
 

@@ -8,14 +8,33 @@ from marchkit import kit
 from marchkit.binaries import Binary
 from marchkit.errors import call
 
+# For each architecture: where an indirect call may land, an address as the first or second argument, a
+# jump within the stub, and one into another library.
+_MACROS = {
+    "x86_64": {
+        "arrive": "endbr64",
+        "first at": r"lea \at(%rip), %rdi",
+        "second at": r"lea \at(%rip), %rsi",
+        "go_to at": r"jmp \at",
+        "leave_for at": r"jmp *\at@GOTPCREL(%rip)",
+    },
+    "aarch64": {
+        "arrive": "bti c",
+        "first at": r"adrp x0, \at; add x0, x0, :lo12:\at",
+        "second at": r"adrp x1, \at; add x1, x1, :lo12:\at",
+        "go_to at": r"b \at",
+        "leave_for at": r"adrp x16, :got:\at; ldr x16, [x16, :got_lo12:\at]; br x16",
+    },
+}
+
 _START = """\
 .section .note.GNU-stack, "", @progbits
 .section .init_array, "aw"
 .balign 8
 .quad .Lload
 .text
-.Lload: endbr64; lea .Lstub(%rip), %rdi; jmp *marchkit_wheel_load@GOTPCREL(%rip)
-.Lfind: lea .Lstub(%rip), %rdi; jmp *marchkit_wheel_find@GOTPCREL(%rip)
+.Lload: arrive; first .Lstub; leave_for marchkit_wheel_load
+.Lfind: first .Lstub; leave_for marchkit_wheel_find
 .data
 .balign 8
 .Lstub: .quad 0, 0, {is_module}
@@ -41,7 +60,7 @@ _SYMBOL = """\
 .text
 .globl "{name}"
 .type "{name}", @gnu_indirect_function
-"{name}": endbr64; lea .Lname{index}(%rip), %rsi; jmp .Lfind
+"{name}": arrive; second .Lname{index}; go_to .Lfind
 .size "{name}", . - "{name}"
 .section .rodata
 .Lname{index}: .asciz "{name}"
@@ -57,7 +76,7 @@ def _string(text: str) -> str:
 
 class Stubs:
     def __init__(self, toolchain: Path, cpus: list[kit.Cpu], chooser: Path) -> None:
-        """Makes the library `chooser`. The toolchain has to be for plain x86-64."""
+        """Makes the library `chooser`. The toolchain has to be for the baseline CPU."""
         self._compiler, self._cpus, self._chooser = toolchain / "bin/cc", cpus, chooser
         names = ",".join(f'"{cpu.name}"' for cpu in cpus)
         chooser.parent.mkdir(exist_ok=True)
@@ -84,7 +103,9 @@ class Stubs:
         to_chooser: str,
     ) -> None:
         """`builds` has a file's name for each CPU, and `to_chooser` leads to that library's folder."""
-        parts = [_START.format(is_module=int(original.is_module))]
+        macros = _MACROS[self._cpus[0].architecture]
+        parts = [f".macro {name}\n{code}\n.endm\n" for name, code in macros.items()]
+        parts.append(_START.format(is_module=int(original.is_module)))
         for index, (cpu, name) in enumerate(zip(self._cpus, builds, strict=True)):
             parts.append(
                 _BUILD.format(index=index, file=_string(name), features=" ".join(cpu.features))

@@ -9,7 +9,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from marchkit import binaries, environments, kit, sources, testing, wheel_file
+from marchkit import binaries, crossing, environments, kit, sources, testing, wheel_file
 from marchkit.building import Builder
 from marchkit.errors import FAILED, Failure, printable, say
 from marchkit.merging import Build, merge
@@ -19,10 +19,7 @@ def _cpus(words: list[str]) -> list[kit.Cpu]:
     names = [name for word in words or ["x86-64"] for name in re.split(r"[,;\s]+", word) if name]
     if not names:
         raise Failure("--cpus names no CPU. Give a list such as x86-64,haswell.")
-    cpus = kit.by_rank(map(kit.find_cpu, names))
-    if cpus[0].baseline != "x86-64":
-        raise Failure(f"wheels cannot be built for {cpus[0].name} yet. Name CPUs of x86-64.")
-    return cpus
+    return kit.by_rank(map(kit.find_cpu, names))
 
 
 def _unpack(wheel: Path, folder: Path) -> Path:
@@ -54,7 +51,11 @@ def _add_licenses(folder: Path) -> None:
 
 def _floor(cpu: kit.Cpu, folder: Path) -> kit.Cpu:
     """Returns the least CPU that the wheel can promise."""
-    if "sse3" in cpu.features or not any(folder.glob("*.libs/libomp-*")):
+    if (
+        cpu.baseline != "x86-64"
+        or "sse3" in cpu.features
+        or not any(folder.glob("*.libs/libomp-*"))
+    ):
         return cpu
     say(
         "OpenMP's library needs SSE3, so the floor is k8-sse3. Only CPUs from before 2005 lack that."
@@ -111,7 +112,7 @@ def _make(
     lines = []
     if len(cpus) > 1:
         builds = [Build(cpu, folder) for cpu, folder in zip(cpus, folders, strict=True)]
-        counts = merge(builds, builder.export(kit.find_cpu("x86-64"), with_guard=False))
+        counts = merge(builds, builder.export(kit.find_cpu(cpus[0].baseline), with_guard=False))
         lines = [
             f"Builds for {cpu.name}: {counts[cpu.name] or 'none, since they equal those of an earlier CPU'}"
             for cpu in cpus[1:]
@@ -121,7 +122,9 @@ def _make(
     floor = _floor(cpus[0], folders[0])
     limits = _audit(wheel, floor.name, system, options)
     lines.append(f"PASSED marchkit audit {limits}")
-    if options.test is not None:
+    if options.test is not None and crossing.is_foreign(system):
+        lines.append(f"SKIPPED the test: it takes a Python for {system.architecture}")
+    elif options.test is not None:
         tester = environments.create(python, work / "test")
         environments.install(tester, [str(wheel), *options.test_requires])
         command = options.test.replace("{project}", shlex.quote(str(builder.copy_project())))

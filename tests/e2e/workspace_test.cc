@@ -87,6 +87,11 @@ TEST_F(Workspace, FollowsTheFeaturesThatFlagsReallyEnable) {
               testing::AllOf(HasSubstr("-mtune="), Not(HasSubstr("native"))));
 }
 
+TEST_F(Workspace, TakesACpuOfArmFromTheVariable) {
+  EXPECT_THAT(Facts("-mcpu=Neoverse_N1"), HasSubstr(" -mcpu=neoverse-n1 "));
+  EXPECT_THAT(Facts("-mcpu=cortex-a76"), HasSubstr(" arm=at_least_neoverse-n1 -mcpu=cortex-a76 "));
+}
+
 TEST_F(Workspace, PrefersACpuOnTheCommandLine) {
   EXPECT_THAT(Facts("nonsense", "--config=Haswell"), HasSubstr(" -march=haswell "));
 }

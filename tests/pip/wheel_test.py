@@ -15,7 +15,7 @@ setup(name="pair", version="1", packages=["pair"], package_data={"pair": ["*.so"
               extra_compile_args=["-fopenmp"], extra_link_args=["-lgomp"]),
 ])"""
 
-COUNT = """#ifdef __AVX2__
+COUNT = """#if defined __AVX2__ || defined __ARM_FEATURE_SVE
 int count = 256;
 #else
 int count = 128;
@@ -39,6 +39,14 @@ library = ctypes.CDLL(pair.__path__[0] + "/libcount_copy.so")
 handles = [library, by_soname, module]
 print("counted", library.next(), *{ctypes.c_int.in_dll(each, "count").value for each in handles})"""
 
+# No Python for Arm is at hand, so this loads the library as ctypes would.
+LOAD = """#include <dlfcn.h>
+#include <stdio.h>
+int main(int argc, char** argv) {
+  int (*next)(void) = (int (*)(void))dlsym(dlopen(argv[1], RTLD_NOW), "next");
+  printf("counted %d", next());
+}"""
+
 SHOW_VARIANT = """import importlib, pickle, pkgutil, smooth, subprocess, sys
 assert pickle.loads(pickle.dumps(smooth.variant)) is smooth.variant
 assert importlib.reload(smooth._kernels).__name__ == smooth.variant.__module__ == "smooth._kernels"
@@ -49,9 +57,9 @@ subprocess.run([sys.executable, "-c", "import smooth; print('child', smooth.vari
 
 
 class Wheel(Case):
-    def members(self):
+    def members(self, architecture="x86_64"):
         (wheel,) = (self.folder / "dist").iterdir()
-        self.assertIn("manylinux_2_17_x86_64", wheel.name)
+        self.assertIn("manylinux_2_17_" + architecture, wheel.name)
         return zipfile.ZipFile(wheel).namelist()
 
     def write_pair(self):
@@ -125,6 +133,23 @@ class Wheel(Case):
             self.sh(script + " src/tests/show.py", status=1),
             "ImportError: .* cannot run on this CPU",
         )
+
+    def test_builds_for_arm(self):
+        self.write_pair()
+        self.write("load.c", LOAD)
+        self.says("marchkit wheel --cpus=armv8-a src", "has no OpenMP library", status=1)
+        self.sh("sed -i '/-fopenmp/c )' src/setup.py")
+        output = self.sh("marchkit wheel --cpus=armv8-a,neoverse-v1 --test=false src")
+        self.assertIn("PASSED marchkit audit --cpu=armv8-a --abi=manylinux_2_17\nSKIPPED", output)
+        self.assertRegex(
+            " ".join(self.members("aarch64")), r"user.cpython-\d+-aarch64-linux-gnu.so "
+        )
+        self.sh("python -m zipfile -e dist/* site; marchkit toolchain --cpu=armv8-a tc")
+        self.sh("tc/bin/cc load.c -ldl -o load")
+        for cpu, count in [("neoverse-n1", 129), ("neoverse-v1", 257)]:
+            self.says(
+                f"tc/bin/emulate --cpu={cpu} ./load site/pair/libcount.so", f"counted {count}"
+            )
 
     def test_builds_an_sdist_for_one_cpu(self):
         self.copy_example("wheel")

@@ -74,6 +74,7 @@ def _table(ctx):
                 "baseline": cpu.architecture.baseline,
                 "emulated": cpu.emulated,
                 "features": cpu.features,
+                "llvm_name": (cpu.clang or name).partition("+")[0],
                 "parts": cpu.architecture.parts,
                 "rank": cpu.rank,
             }

@@ -49,6 +49,7 @@ def facts(name, **kwargs):
     )
     selected += _most_capable("level", ["at_least_x86-64" + level for level in ["", "-v2", "-v3", "-v4"]])
     selected += _most_capable("vector", ["has_avx", "has_avx2", "has_avx512f"])
+    selected += _most_capable("arm", ["at_least_" + cpu for cpu in ["cortex-a72", "neoverse-n1", "neoverse-v1"]])
     selected += _most_capable("mixed", ["has_avx2", "at_least_haswell", "haswell"])
     for setting in HOST_CPUS.keys() + ["at_least_" + cpu for cpu in HOST_CPUS] + [
         "has_" + feature

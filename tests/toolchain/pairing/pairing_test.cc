@@ -1,6 +1,7 @@
 // Pairs programs and libraries from the host's g++ and from marchkit, linked and opened later.
 // docs/cxx_runtime.md has the table that this holds.
 
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -16,17 +17,23 @@ using ::testing::IsSubsetOf;
 
 using Names = std::vector<std::string>;
 
+// Arm has no `system`.
+const Names kPrograms = Split(std::getenv("RUNTIMES"), " ");
+const Names kLibraries = Split(std::getenv("LIBRARIES"), " ");
+
 // A compiler is `gxx`, or an export with that cxx_runtime. A library may also be Bazel's `plugin`.
 class Pairing : public testing::TestWithParam<bool> {
  protected:
   static void SetUpTestSuite() {
     folder_ = ScratchFolder();
-    for (const std::string runtime : {"shared", "static", "system"}) {
+    for (const std::string& runtime : kPrograms) {
       Output({Path(runtime), folder_ + "/toolchain-" + runtime});
       Compile(runtime);
     }
-    std::filesystem::create_directory(folder_ + "/plugin");
-    std::filesystem::copy_file(Path("plugin"), folder_ + "/plugin/libpaired.so");
+    if (kLibraries[0] == "plugin") {
+      std::filesystem::create_directory(folder_ + "/plugin");
+      std::filesystem::copy_file(Path("plugin"), folder_ + "/plugin/libpaired.so");
+    }
     has_gxx_ = Shell(folder_, "g++ --version").status == 0;
     if (has_gxx_) Compile("gxx");
   }
@@ -81,9 +88,6 @@ class Pairing : public testing::TestWithParam<bool> {
   static inline std::string folder_;
 };
 
-const Names kPrograms = {"shared", "static", "system"};
-const Names kLibraries = {"plugin", "shared", "static", "system"};
-
 TEST_P(Pairing, WithTheHostsCompiler) {
   if (!has_gxx_) GTEST_SKIP() << "No g++ here.";
   Check({"gxx"}, {"gxx"});
@@ -93,7 +97,7 @@ TEST_P(Pairing, WithTheHostsCompiler) {
 
 TEST_P(Pairing, OnTheHost) { Check(kPrograms, kLibraries); }
 
-TEST_P(Pairing, OnTheOldSystem) { Check(kPrograms, kLibraries, Path("emulate")); }
+TEST_P(Pairing, OnTheOldSystem) { Check(kPrograms, kLibraries, "toolchain-static/bin/emulate"); }
 
 INSTANTIATE_TEST_SUITE_P(, Pairing, testing::Bool(),
                          [](const auto& info) { return info.param ? "Linked" : "Opened"; });

@@ -41,12 +41,11 @@ TEST(Workflow, RunsTheCommandsOfCi) {
   // Either may leave out options that only shape the output, and a job covers one CPU.
   const auto commands = [](const std::string& file) {
     return Split(
-        Shell(
-            ".",
-            R"sh(sed -E 's/ "\$\{quiet\[@\]\}"| --keep_going| \\$//g; s/"//g; s/matrix_\$CPU/matrix/; s/\$CPU/haswell/' )sh" +
-                Path(file) +
-                " | grep -oE '(tools/bazel (build|test) .*|^ *(- )?run: \\.ci/run)' | sed "
-                "'s/.*run: //'")
+        Shell(".", R"sh(sed -E 's/ "\$\{quiet\[@\]\}"| --keep_going| \\$//g; s/"//g; )sh"
+                   R"sh(s/matrix_\$CPU/matrix/; s/\$CPU/haswell/' )sh" +
+                       Path(file) +
+                       " | grep -oE '(tools/bazel (build|test) .*|^ *(- )?run: \\.ci/run)' | sed "
+                       "'s/.*run: //'")
             .out,
         "\n");
   };

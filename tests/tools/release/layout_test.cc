@@ -12,7 +12,8 @@ namespace {
 Result Certify(const std::string& lines, const std::string& abi = "baseline") {
   const std::string folder = ScratchFolder();
   WriteFile(folder + "/a.c", "int main(void) {}");
-  WriteFile(folder + "/plan", "label //:r\nname r\nabi " + abi + "\nbuild x86-64\naudit_cpu x86-64\n" + lines);
+  WriteFile(folder + "/plan",
+            "label //:r\nname r\nabi " + abi + "\nbuild x86-64\naudit_cpu x86-64\n" + lines);
   return Shell(folder, Path("engine") + " certify plan manifest");
 }
 

@@ -131,6 +131,11 @@ void KeepOwnRuntimes(const Folder& folder, Options& options) {
     }
     const fs::path found = Find(all_folders, option.value, mode.only_archives());
     const fs::path own = Find(own_folders, option.value, mode.only_archives());
+    if (found.empty() && IsOneOf(option.value, {"gomp", "omp"})) {
+      Warn(
+          "this toolchain has no OpenMP library, and marchkit has one only for x86-64. Drop "
+          "-fopenmp, or build LLVM's libomp and name its folder with -L.");
+    }
     if (found == own) continue;
     // -l:libstdc++.a is a common way to ask for the static runtime.
     std::string name = option.value;
