@@ -19,6 +19,14 @@ MODEL = "distilbert/distilgpt2"
 LENGTH = 64
 
 
+def evaluate(model: torch.nn.Module, passages: torch.Tensor) -> None:
+    """One batch's loss says more about the batch than about the model, so this uses fixed ones."""
+    if dist.get_rank() == 0:
+        with torch.no_grad():
+            print(f"held-out loss {model.eval()(passages, labels=passages).loss:.6f}")
+    model.train()
+
+
 def main() -> None:
     parser = argparse.ArgumentParser()
     parser.add_argument("--backend", default="marchkit")
@@ -30,11 +38,14 @@ def main() -> None:
     torch.manual_seed(rank)
     text = " ".join(" ".join(topics.values()).split())
     tokens = AutoTokenizer.from_pretrained(MODEL)(text, return_tensors="pt", verbose=False)
-    passages = tokens.input_ids[0].unfold(0, LENGTH, LENGTH)[rank::ranks]
-    model = AutoModelForCausalLM.from_pretrained(MODEL).train()
+    passages = tokens.input_ids[0].unfold(0, LENGTH, LENGTH)
+    is_held_out = torch.arange(len(passages)) % 100 == 0
+    held_out, passages = passages[is_held_out], passages[~is_held_out][rank::ranks]
+    model = AutoModelForCausalLM.from_pretrained(MODEL)
     parallel = torch.nn.parallel.DistributedDataParallel(model, gradient_as_bucket_view=True)
     optimizer = torch.optim.AdamW(model.parameters(), lr=1e-4, fused=True)
 
+    evaluate(model, held_out)
     for step in range(options.steps):
         start = time.perf_counter()
         batch = passages[torch.randint(len(passages), (2,))]
@@ -46,6 +57,7 @@ def main() -> None:
         dist.all_reduce(total)
         if rank == 0:
             print(f"step {step}: loss {total / ranks:.6f} in {time.perf_counter() - start:.2f} s")
+    evaluate(model, held_out)
     dist.destroy_process_group()
 
 

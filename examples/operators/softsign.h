@@ -4,6 +4,6 @@
 #include <cstddef>
 
 // out = in / (1 + |in|)
-void Softsign(float* out, const float* in, size_t n);
+extern "C" void Softsign(float* out, const float* in, size_t n);
 
 #endif  // OPERATORS_SOFTSIGN_H_

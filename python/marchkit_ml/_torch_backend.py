@@ -58,8 +58,27 @@ class _GlooExchange:
             work.wait(timedelta(seconds=timeout))
 
 
+def _forward(name: str) -> Callable[..., dist.Work]:
+    return lambda self, *arguments, **named: getattr(self._plain, name)(*arguments, **named)
+
+
 class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
-    """What this does not override goes straight to Gloo, and never passes through Python."""
+    """Leaves the rest to `_plain`, an ordinary group over Gloo.
+
+    The inherited collectives would reach the same Gloo, but PyTorch holds the GIL in those of a
+    subclass. They wait for a lock under which Gloo's threads free tensors, and so take the GIL.
+    """
+
+    all_gather_single = _forward("all_gather_single")
+    all_gather_single_coalesced = _forward("all_gather_single_coalesced")
+    all_to_all_single = _forward("all_to_all_single")
+    allgather = _forward("allgather")
+    alltoall = _forward("alltoall")
+    broadcast = _forward("broadcast")
+    gather = _forward("gather")
+    reduce = _forward("reduce")
+    reduce_scatter = _forward("reduce_scatter")
+    scatter = _forward("scatter")
 
     def __init__(self, options: Any) -> None:
         rank, ranks = options.group_rank, options.group_size
@@ -67,9 +86,11 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
         self._gloo = dist.ProcessGroupGloo(options.store, rank, ranks, timeout=options.timeout)
         self._gloo.options.global_ranks_in_group = options.global_ranks_in_group
         self._gloo.options.group_name = options.group_id
-        self._set_default_backend(self.BackendType.GLOO)
-        for device in dist.Backend.backend_capability[dist.Backend.GLOO]:
-            self._register_backend(torch.device(device), self.BackendType.GLOO, self._gloo)
+        self._plain = dist.ProcessGroup(options.store, rank, ranks)
+        for group in (self, self._plain):
+            group._set_default_backend(self.BackendType.GLOO)
+            for device in dist.Backend.backend_capability[dist.Backend.GLOO]:
+                group._register_backend(torch.device(device), self.BackendType.GLOO, self._gloo)
         self._gloo_options = self._gloo.options
         self._timeout = options.timeout
         self._group = Group._over(
@@ -97,37 +118,32 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
         if not isinstance(opts, dist.AllreduceOptions):
             tensors, opts = _long_form(tensors, *([] if opts is None else [opts]), *more, **named)
         if len(tensors) != 1 or not _is_ours(tensors, opts):
-            return super().allreduce(tensors, opts)
+            return self._plain.allreduce(tensors, opts)
         return self._allreduce_each(list(tensors), opts)
 
     def allreduce_coalesced(self, tensors: list[torch.Tensor], opts: Any = None) -> dist.Work:
         opts = opts or dist.AllreduceCoalescedOptions()
         if not _is_ours(tensors, opts):
-            return super().allreduce_coalesced(tensors, opts)
+            return self._plain.allreduce_coalesced(tensors, opts)
         return self._allreduce_each(list(tensors), opts)
 
     def _allreduce_each(self, tensors: list[torch.Tensor], opts: Any) -> dist.Work:
         average = opts.reduceOp.op == dist.ReduceOp.AVG
-
-        def reduce_each(group: Group) -> None:
-            for tensor in tensors:
-                _reduce(group, tensor, average)
-
-        return self.run(reduce_each, tensors, opts)
+        return self.run(lambda group: _reduce(group, tensors, average), tensors, opts)
 
     def reduce_scatter_single(
         self, output: torch.Tensor, input: torch.Tensor, opts: Any = None
     ) -> dist.Work:
         opts = opts or dist.ReduceScatterOptions()
         work = self._scatter_each([output], [input], opts)
-        return work or super().reduce_scatter_single(output, input, opts)
+        return work or self._plain.reduce_scatter_single(output, input, opts)
 
     def reduce_scatter_single_coalesced(
         self, outputs: list[torch.Tensor], inputs: list[torch.Tensor], opts: Any = None
     ) -> dist.Work:
         opts = opts or dist.ReduceScatterOptions()
         work = self._scatter_each(list(outputs), list(inputs), opts)
-        return work or super().reduce_scatter_single_coalesced(outputs, inputs, opts)
+        return work or self._plain.reduce_scatter_single_coalesced(outputs, inputs, opts)
 
     def _scatter_each(
         self, outputs: list[torch.Tensor], inputs: list[torch.Tensor], opts: Any
@@ -141,16 +157,17 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
         # As in Gloo, it is an allreduce of which each rank keeps its part.
         def work(group: Group) -> None:
             with torch.inference_mode():
-                for output, x in zip(outputs, inputs, strict=True):
-                    whole = x.new_empty(group.ranks, *output.shape)
+                wholes = [x.new_empty(group.ranks, *x.shape) for x in outputs]
+                for whole, x in zip(wholes, inputs, strict=True):
                     group.allreduce(whole, _plain(x).view_as(whole), average=average)
+                for output, whole in zip(outputs, wholes, strict=True):
                     output.copy_(whole[group.rank])
 
         return self.run(work, outputs, opts)
 
     def barrier(self, *arguments: Any, **named: Any) -> dist.Work:
         # As Gloo's, it also waits for this rank's earlier work.
-        barrier = super().barrier(*arguments, **named)
+        barrier = self._plain.barrier(*arguments, **named)
         return barrier if self._queue.is_idle() else self._queue.add(barrier.wait, [])
 
     def shutdown(self) -> None:
@@ -189,11 +206,14 @@ def _plain(tensor: torch.Tensor) -> torch.Tensor:
     return tensor.resolve_neg().contiguous()
 
 
-def _reduce(group: Group, tensor: torch.Tensor, average: bool) -> None:
-    if tensor.is_contiguous() and not tensor.is_neg():
-        group.allreduce(tensor, tensor, average=average)
+def _reduce(group: Group, tensors: list[torch.Tensor], average: bool) -> None:
+    """Reads all the tensors before it writes any, since they may share memory."""
+    first = tensors[0]
+    if len(tensors) == 1 and first.is_contiguous() and not first.is_neg():
+        group.allreduce(first, first, average=average)
         return
     with torch.inference_mode():
-        plain = _plain(tensor)
-        group.allreduce(plain, plain, average=average)
-        tensor.copy_(plain)
+        flat = torch.cat([_plain(x).view(-1) for x in tensors])
+        group.allreduce(flat, flat, average=average)
+        for x, part in zip(tensors, flat.split([x.numel() for x in tensors]), strict=True):
+            x.copy_(part.view_as(x))

@@ -105,6 +105,14 @@ class Rank(device_test.Rank):
         dist.all_reduce(x)
         self.assertEqual(x, RANKS * (1 + 2j))
 
+    def check_coalesced_tensors_may_overlap(self):
+        x, group = torch.ones(RANKS), dist.group.WORLD
+        group.allreduce_coalesced([x, x[:1], x]).wait()
+        self.assertEqual(x.tolist(), [RANKS] * RANKS)
+        y = torch.empty(1)
+        group.reduce_scatter_single_coalesced([x[:1], y], [x.clone(), x]).wait()
+        self.assertEqual(y, RANKS**2)
+
     def check_the_short_forms_of_the_method(self):
         x, group = torch.ones(2), dist.group.WORLD
         group.allreduce(x).wait()
@@ -129,6 +137,12 @@ class Rank(device_test.Rank):
                 dist.send(x, 0)
             dist.monitored_barrier()
         calls.assert_not_called()
+
+    def check_gloo_may_free_tensors_while_more_work_arrives(self):
+        for _ in range(3000 if RANKS == 2 else 0):
+            dist.broadcast(torch.ones(1), 0, async_op=True)
+            dist.all_reduce(torch.ones(1), dist.ReduceOp.MAX, async_op=True)
+        dist.barrier()
 
     def check_asynchronous_work_keeps_its_order(self):
         tensors = [torch.full((n,), float(n)) for n in range(1, 40_000, 999)]

@@ -28,7 +28,7 @@ class FinetuneTest(unittest.TestCase):
         )
         ours = losses("marchkit")
         np.testing.assert_allclose(ours, losses("gloo"), rtol=1e-4)
-        self.assertLess(ours[-5:].mean(), ours[:5].mean() - 0.2)
+        self.assertLess(ours[-1], ours[0] - 0.2)
 
 
 if __name__ == "__main__":
