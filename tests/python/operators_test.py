@@ -21,14 +21,15 @@ class OperatorsTest(unittest.TestCase):
         )
         (project / "frameworks").symlink_to(Path(importlib.util.find_spec(name).origin).parents[1])
 
-        def run(*command):
-            return subprocess.check_output(command, cwd=project, text=True)
-
         bazel = [checkout / "tools/bazel", "--max_idle_secs=15"]
         ours = [f"--override_repository=marchkit={checkout}", "--disk_cache=~/.cache/marchkit/disk"]
-        run(*bazel, "test", *ours, f":{name}_operator", f":{name}_portability_test")
+        targets = [f":{name}_operator", f":{name}_portability_test"]
+        subprocess.check_call(
+            [*bazel, "test", "--test_output=errors", *ours, *targets], cwd=project
+        )
         library = project / f"bazel-bin/lib{name}_operator.so"
-        self.assertIn("The same as", run(sys.executable, f"try_{name}.py", library))
+        output = subprocess.check_output([sys.executable, project / f"try_{name}.py", library])
+        self.assertIn(b"The same as", output)
         self.assertNotIn(b"_solib", library.read_bytes())
 
 

@@ -6,7 +6,6 @@
 #include <string_view>
 
 #include "toolchain/support/demangle.h"
-#include "toolchain/support/patterns.h"
 #include "toolchain/support/text.h"
 #include "tools/audit/system/systems.h"
 
@@ -294,19 +293,6 @@ class Binder {
 };
 
 }  // namespace
-
-bool IsProvided(const Limits& limits, const std::string& name) {
-  return std::ranges::any_of(limits.provided, [&](const std::string& pattern) {
-    // libc*.so is not meant to switch off the check of glibc.
-    if (pattern.find_first_of("*?[") != pattern.npos && Contains(name, ".so") &&
-        Systems::Of(kX8664).Describes(name))
-      return false;
-    // libtorch*.so also stands for libtorch.so.2.
-    return MatchesGlob(pattern, name) ||
-           (pattern.ends_with(".so") && MatchesGlob(pattern + ".[0-9]*", name)) ||
-           (!Contains(pattern, ".so") && !Contains(name, ".so") && MatchesFunction(pattern, name));
-  });
-}
 
 std::vector<Binding> Bind(const Survey& survey, const Limits& limits) {
   return Binder(survey, limits).Run();

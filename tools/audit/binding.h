@@ -44,9 +44,6 @@ struct Binding {
 // Returns a result for each file of the survey.
 std::vector<Binding> Bind(const Survey& survey, const Limits& limits);
 
-// Whether a name is one of those that the user says the host supplies.
-bool IsProvided(const Limits& limits, const std::string& name);
-
 }  // namespace marchkit::audit
 
 #endif  // MARCHKIT_TOOLS_AUDIT_BINDING_H_

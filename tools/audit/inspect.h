@@ -3,6 +3,8 @@
 #ifndef MARCHKIT_TOOLS_AUDIT_INSPECT_H_
 #define MARCHKIT_TOOLS_AUDIT_INSPECT_H_
 
+#include <functional>
+#include <string>
 #include <vector>
 
 #include "toolchain/support/elf/archive.h"
@@ -16,6 +18,8 @@ namespace marchkit::audit {
 struct Scope {
   bool instructions = true;
   WantsKernel wants_kernel;  // May be called from several threads at once.
+  // Whether the host supplies a library, so that a copy that is merely nearby does not matter.
+  std::function<bool(const std::string& name)> is_provided;
 };
 
 // Takes an ELF file or a whole archive. For anything else the result is NotFound or Unimplemented,

@@ -1,6 +1,7 @@
 #include "tools/audit/limits.h"
 
 #include <algorithm>
+#include <functional>
 #include <iterator>
 
 #include "toolchain/runtime/cpu_models.h"
@@ -11,6 +12,7 @@
 #include "toolchain/support/status.h"
 #include "toolchain/support/text.h"
 #include "tools/audit/gpu/rules.h"
+#include "tools/audit/system/systems.h"
 #include "tools/cli/names.h"
 
 namespace marchkit::audit {
@@ -40,12 +42,27 @@ std::string BaseName(std::string_view path) {
 
 }  // namespace
 
+bool IsProvided(const Limits& limits, const std::string& name) {
+  return std::ranges::any_of(limits.provided, [&](const std::string& pattern) {
+    // libc*.so is not meant to switch off the check of glibc.
+    if (pattern.find_first_of("*?[") != pattern.npos && Contains(name, ".so") &&
+        Systems::Of(kX8664).Describes(name))
+      return false;
+    // libtorch*.so also stands for libtorch.so.2.
+    return MatchesGlob(pattern, name) ||
+           (pattern.ends_with(".so") && MatchesGlob(pattern + ".[0-9]*", name)) ||
+           (!Contains(pattern, ".so") && !Contains(name, ".so") && MatchesFunction(pattern, name));
+  });
+}
+
 Scope ScopeOf(const Limits& limits) {
   const auto may_fail = [gpus = limits.gpus](const Module& module) {
     return std::ranges::any_of(
         gpus, [&](const Gpu& gpu) { return FitOf(module, gpu).runs == Runs::kNot; });
   };
-  return {.instructions = !limits.skip_cpu, .wants_kernel = may_fail};
+  return {.instructions = !limits.skip_cpu,
+          .wants_kernel = may_fail,
+          .is_provided = std::bind_front(IsProvided, limits)};
 }
 
 StatusOr<CpuLimit> ParseCpuLimit(std::string_view text) {

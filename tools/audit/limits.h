@@ -42,6 +42,9 @@ struct Limits {
 // Returns what an inspection has to find out for these limits.
 Scope ScopeOf(const Limits& limits);
 
+// Whether a name is one of those that the user says the host supplies.
+bool IsProvided(const Limits& limits, const std::string& name);
+
 // Takes a CPU's name or "native", and then any further features: "haswell+aes".
 StatusOr<CpuLimit> ParseCpuLimit(std::string_view text);
 

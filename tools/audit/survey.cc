@@ -106,8 +106,8 @@ class Surveyor {
         survey_, homes_, [&](const Home& home, const fs::path& path, const Tree::Found& found) {
           const auto known = known_.find({home.origin, found.real});
           if (known != known_.end()) return known->second;
-          return home.tree->on_disk() ? AddFile(Shown(path), *home.tree, /*optional=*/false)
-                                      : std::nullopt;
+          const bool is_wanted = home.tree->on_disk() && !scope_.is_provided(path.filename());
+          return is_wanted ? AddFile(Shown(path), *home.tree, /*optional=*/false) : std::nullopt;
         });
     return std::move(survey_);
   }

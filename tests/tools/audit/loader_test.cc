@@ -149,6 +149,14 @@ TEST_F(Loader, LeavesToTheHostWhatIsProvided) {
   EXPECT_THAT(Audit("--abi=centos-7 '--provided=host_*' bare.so"), Exits(0, "PASS"));
 }
 
+TEST_F(Loader, LeavesOutANearbyCopyOfWhatIsProvided) {
+  Build("ship/libhost.so", "long getrandom(); int f(void) { return getrandom(); }", "-shared");
+  Build("ship/app", kMain, "-Lship -lhost -Wl,--allow-shlib-undefined,-rpath,'$ORIGIN'");
+  EXPECT_THAT(Audit("--abi=centos-7 ship/app"), Exits(1, "needs getrandom"));
+  EXPECT_THAT(Audit("--abi=centos-7 --provided=libhost.so ship/app"), Exits(0, "PASS"));
+  EXPECT_THAT(Audit("--abi=centos-7 --provided=libhost.so ship"), Exits(1, "needs getrandom"));
+}
+
 TEST_F(Loader, IsMuslsForAProgramOfMusls) {
   Build("stubs/libc.musl-x86_64.so.1", "void puts(void) {}",
         "-shared -nostdlib -Wl,-soname,libc.musl-x86_64.so.1");
