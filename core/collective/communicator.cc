@@ -1,5 +1,7 @@
 #include "core/collective/communicator.h"
 
+#include <pthread.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <numeric>
@@ -16,6 +18,14 @@ namespace marchkit::collective {
 namespace {
 
 constexpr Status kInvalid = MARCHKIT_GROUP_INVALID_ARGUMENT;
+
+// How many forks lie between this process and the one that first asked. getpid() would cost each
+// call a system call.
+size_t Generation() {
+  static size_t generation = 0;
+  [[maybe_unused]] static const int once = pthread_atfork(nullptr, nullptr, [] { ++generation; });
+  return generation;
+}
 
 Status CheckTimeout(Seconds timeout) {
   if (timeout.count() > 0) return 0;
@@ -61,11 +71,16 @@ Status Communicator::Over(std::unique_ptr<Network> network, Seconds timeout) {
 void Communicator::Start(std::unique_ptr<SharedMemory> memory, std::unique_ptr<Network> network,
                          Seconds timeout) {
   links_ = std::make_unique<Links>(std::move(memory), std::move(network), timeout);
+  generation_ = Generation();
   proposals_.resize(links_->ranks());
   pointers_.resize(links_->ranks());
 }
 
 Status Communicator::Run(Status own, const Call& call, void* out, const void* in) {
+  if (generation_ != Generation()) {
+    return Fail(MARCHKIT_GROUP_FAILED,
+                "this process was forked from a rank: only the rank itself can use its group");
+  }
   if (is_broken_) return Fail(MARCHKIT_GROUP_FAILED, "the group failed earlier: %s", cause_);
   const Status status = WithoutExceptions([&] {
     return AgreeAndRun(own, call, static_cast<std::byte*>(out), static_cast<const std::byte*>(in));

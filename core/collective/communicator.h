@@ -36,6 +36,7 @@ class Communicator {
   Status AgreeAndRun(Status own, const Call& call, std::byte* out, const std::byte* in);
 
   std::unique_ptr<Links> links_;
+  size_t generation_ = 0;
   Scratch scratch_;
   // One for each rank.
   std::vector<Proposal> proposals_;

@@ -78,7 +78,10 @@ class Builder:
             for kind in ["library", "program"]
             for flag in ["--strip-debug", "--gc-sections"]
         ]
-        lines += [f"ignored_flag {flag}" for flag in self._ignored]
+        # A project that names an older CPU would get the same code in every build.
+        older = [name for name in kit.table()["cpus"] if cpu.runs(kit.find_cpu(name))]
+        ignored = self._ignored + [f"-march={name}" for name in older]
+        lines += [f"ignored_flag {flag}" for flag in ignored]
         # Debian's Python has its headers only for this machine.
         lines = [line for line in lines if line.split()[0] != "multiarch"]
         lines.append(f"multiarch {crossing.HOST}-linux-gnu")

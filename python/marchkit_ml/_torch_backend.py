@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from datetime import timedelta
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar, cast
 
 import torch
 import torch.distributed as dist
@@ -23,6 +23,13 @@ _TYPES = {
 # Of the messages that go to other machines. The bytes spell "mkit".
 _TAG = 0x6D6B6974
 
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+
+def _uncompiled(function: _Function) -> _Function:
+    """torch.compile would try to trace a process group's methods, and fail."""
+    return cast(_Function, torch.compiler.disable(function))
+
 
 def register() -> None:
     # Gloo's devices. What is not on the CPU goes to Gloo.
@@ -38,7 +45,13 @@ def _create(options: Any, _: object) -> "ProcessGroup":
             'the backend "marchkit" cannot be mixed with another in one process group: '
             'make a group for it with new_group(backend="marchkit")'
         )
-    return ProcessGroup(options)
+    store = options.store
+    gloo = dist.ProcessGroupGloo(
+        store, options.group_rank, options.group_size, timeout=options.timeout
+    )
+    gloo.options.global_ranks_in_group = options.global_ranks_in_group
+    gloo.options.group_name = options.group_id
+    return ProcessGroup(store, gloo)
 
 
 class _GlooExchange:
@@ -59,7 +72,9 @@ class _GlooExchange:
 
 
 def _forward(name: str) -> Callable[..., dist.Work]:
-    return lambda self, *arguments, **named: getattr(self._plain, name)(*arguments, **named)
+    return _uncompiled(
+        lambda self, *arguments, **named: getattr(self._plain, name)(*arguments, **named)
+    )
 
 
 class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
@@ -80,24 +95,20 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
     reduce_scatter = _forward("reduce_scatter")
     scatter = _forward("scatter")
 
-    def __init__(self, options: Any) -> None:
-        rank, ranks = options.group_rank, options.group_size
-        super().__init__(options.store, rank, ranks)
-        self._gloo = dist.ProcessGroupGloo(options.store, rank, ranks, timeout=options.timeout)
-        self._gloo.options.global_ranks_in_group = options.global_ranks_in_group
-        self._gloo.options.group_name = options.group_id
-        self._plain = dist.ProcessGroup(options.store, rank, ranks)
+    def __init__(self, store: dist.Store, gloo: dist.ProcessGroupGloo) -> None:
+        rank, ranks = gloo.rank(), gloo.size()
+        super().__init__(store, rank, ranks)
+        self._plain = dist.ProcessGroup(store, rank, ranks)
         for group in (self, self._plain):
             group._set_default_backend(self.BackendType.GLOO)
             for device in dist.Backend.backend_capability[dist.Backend.GLOO]:
-                group._register_backend(torch.device(device), self.BackendType.GLOO, self._gloo)
-        self._gloo_options = self._gloo.options
-        self._timeout = options.timeout
-        self._group = Group._over(
-            _GlooExchange(self._gloo), rank, ranks, options.timeout.total_seconds()
-        )
+                group._register_backend(torch.device(device), self.BackendType.GLOO, gloo)
+        self._gloo_options = gloo.options
+        self._timeout = gloo.options._timeout
+        self._group = Group._over(_GlooExchange(gloo), rank, ranks, self._timeout.total_seconds())
         self._queue = Queue(partial(_has_no_spare_core, self._group))
 
+    @_uncompiled
     def run(
         self, work: Callable[[Group], object], tensors: list[torch.Tensor], opts: Any = None
     ) -> dist.Work:
@@ -114,13 +125,14 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
 
         return self._queue.add(job, tensors, opts is None or opts.asyncOp)
 
-    def allreduce(self, tensors: Any, opts: Any = None, *more: Any, **named: Any) -> dist.Work:
-        if not isinstance(opts, dist.AllreduceOptions):
-            tensors, opts = _long_form(tensors, *([] if opts is None else [opts]), *more, **named)
+    @_uncompiled
+    def allreduce(self, *arguments: Any, **named: Any) -> dist.Work:
+        tensors, opts = _long_form(*arguments, **named)
         if len(tensors) != 1 or not _is_ours(tensors, opts):
             return self._plain.allreduce(tensors, opts)
         return self._allreduce_each(list(tensors), opts)
 
+    @_uncompiled
     def allreduce_coalesced(self, tensors: list[torch.Tensor], opts: Any = None) -> dist.Work:
         opts = opts or dist.AllreduceCoalescedOptions()
         if not _is_ours(tensors, opts):
@@ -131,6 +143,7 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
         average = opts.reduceOp.op == dist.ReduceOp.AVG
         return self.run(lambda group: _reduce(group, tensors, average), tensors, opts)
 
+    @_uncompiled
     def reduce_scatter_single(
         self, output: torch.Tensor, input: torch.Tensor, opts: Any = None
     ) -> dist.Work:
@@ -138,6 +151,7 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
         work = self._scatter_each([output], [input], opts)
         return work or self._plain.reduce_scatter_single(output, input, opts)
 
+    @_uncompiled
     def reduce_scatter_single_coalesced(
         self, outputs: list[torch.Tensor], inputs: list[torch.Tensor], opts: Any = None
     ) -> dist.Work:
@@ -165,10 +179,17 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
 
         return self.run(work, outputs, opts)
 
+    @_uncompiled
     def barrier(self, *arguments: Any, **named: Any) -> dist.Work:
         # As Gloo's, it also waits for this rank's earlier work.
         barrier = self._plain.barrier(*arguments, **named)
         return barrier if self._queue.is_idle() else self._queue.add(barrier.wait, [])
+
+    def split_group(self, *arguments: Any, **named: Any) -> dist.ProcessGroup | None:
+        part, cpu = self._plain.split_group(*arguments, **named), torch.device("cpu")
+        if part is None or cpu not in part._device_types:
+            return part
+        return ProcessGroup(part.get_group_store(), part._get_backend(cpu))
 
     def shutdown(self) -> None:
         self._queue.close(self._group.close)
@@ -185,12 +206,20 @@ def _long_form(
     tensors: Any = None,
     op: Any = dist.ReduceOp.SUM,
     timeout: timedelta | None = None,
+    *,
+    tensor: torch.Tensor | None = None,
+    opts: Any = None,
 ) -> tuple[list[torch.Tensor], dist.AllreduceOptions]:
-    opts = dist.AllreduceOptions()
-    opts.reduceOp = op
-    if timeout is not None:
-        opts.timeout = timeout
-    return [tensors] if isinstance(tensors, torch.Tensor) else tensors, opts
+    """Takes the arguments of any overload of `allreduce`."""
+    if isinstance(op, dist.AllreduceOptions):
+        opts = op
+    elif opts is None:
+        opts = dist.AllreduceOptions()
+        opts.reduceOp = op
+        if timeout is not None:
+            opts.timeout = timeout
+    given = tensors if tensor is None else tensor
+    return [given] if isinstance(given, torch.Tensor) else given, opts
 
 
 def _is_ours(tensors: Sequence[torch.Tensor], opts: Any) -> bool:

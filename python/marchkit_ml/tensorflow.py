@@ -8,6 +8,7 @@ them in the same order, and a tf.function keeps that order.
 """
 
 import ctypes
+import functools
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeVar
@@ -33,6 +34,8 @@ _groups: list[Group] = []
 
 def use_group(group: Group) -> None:
     """Has the operators run among the ranks of `group` from now on."""
+    if not isinstance(group, Group):
+        raise TypeError(f"use_group takes a marchkit_ml.Group, and not {group!r}")
     runner = ctypes.c_void_p(group._runner)
     _groups.append(group)
     _library.marchkit_tensorflow_use(runner)
@@ -51,7 +54,12 @@ def adasum(x: tf.Tensor, *, name: str | None = None) -> tf.Tensor:
 
 def distribute(optimizer: _Optimizer, *, use_adasum: bool = False) -> _Optimizer:
     """Makes a Keras optimiser average each gradient over the ranks, or Adasum it, and returns it."""
-    apply = optimizer.apply  # type: ignore[attr-defined]
+    apply = getattr(optimizer, "apply", None)
+    if apply is None or isinstance(optimizer, type):
+        raise TypeError(
+            f"distribute takes a Keras 3 optimiser, such as Adam(), and not {optimizer!r}"
+        )
+    _agree_on_overflows()
 
     def combine(gradient: tf.Tensor | None) -> tf.Tensor | None:
         if gradient is None:
@@ -62,7 +70,26 @@ def distribute(optimizer: _Optimizer, *, use_adasum: bool = False) -> _Optimizer
         return apply([combine(gradient) for gradient in grads], *arguments, **named)
 
     optimizer.apply = apply_combined  # type: ignore[attr-defined]
+    optimizer._marchkit_distributed = True  # type: ignore[attr-defined]
     return optimizer
+
+
+@functools.cache
+def _agree_on_overflows() -> None:
+    """Under mixed_float16, `compile` wraps an optimiser in one that skips it after an overflow.
+
+    The ranks have to skip the same steps, and Keras has no hook for that.
+    """
+    wrapper = tf.keras.optimizers.LossScaleOptimizer
+    check_finite = wrapper.check_finite
+
+    def check_all_finite(self: Any, grads: Sequence[tf.Tensor | None]) -> tf.Tensor:
+        finite = check_finite(self, grads)
+        if not hasattr(self.inner_optimizer, "_marchkit_distributed"):
+            return finite
+        return allreduce(tf.cast(~finite, tf.float32)) == 0
+
+    wrapper.check_finite = check_all_finite
 
 
 # Each gradient is that of the sum of the ranks' losses.

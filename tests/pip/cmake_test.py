@@ -118,8 +118,9 @@ CXX=$tc/bin/c++ cmake -S user -B user/build -G Ninja -DCMAKE_PREFIX_PATH=$PWD/pr
     def test_takes_the_cpus_of_its_own_architecture(self):
         self.variables = {"tc": toolchain("--cpu=armv8-a")}
         self.replace("src/blur.cc", "defined(__AVX2__)", "defined(__ARM_FEATURE_SVE)")
-        self.configure("-DMARCHKIT_EMULATE=ON")
+        self.configure("-DCMAKE_CXX_FLAGS=-march=armv8-a")
         self.build()
+        self.says("marchkit run -- 'a build/demo'", "for another architecture", status=125)
         self.says("$tc/bin/emulate --cpu=neoverse-v1 'a build/demo'", "with SSE2")
         self.replace("src/CMakeLists.txt", "CPUS haswell", "CPUS neoverse-v1 haswell")
         self.build()

@@ -139,6 +139,7 @@ class Wheel(Case):
         self.write("load.c", LOAD)
         self.says("marchkit wheel --cpus=armv8-a src", "has no OpenMP library", status=1)
         self.sh("sed -i '/-fopenmp/c )' src/setup.py")
+        self.variables = {"CFLAGS": "-march=armv8-a"}
         output = self.sh("marchkit wheel --cpus=armv8-a,neoverse-v1 --test=false src")
         self.assertIn("PASSED marchkit audit --cpu=armv8-a --abi=manylinux_2_17\nSKIPPED", output)
         self.assertRegex(

@@ -117,7 +117,7 @@ class Rank(device_test.Rank):
         x, group = torch.ones(2), dist.group.WORLD
         group.allreduce(x).wait()
         group.allreduce([x], dist.ReduceOp.AVG).wait()
-        group.allreduce(x, op=dist.ReduceOp.MAX).wait()
+        group.allreduce(tensor=x, op=dist.ReduceOp.MAX).wait()
         self.assertEqual(x.tolist(), [RANKS] * 2)
 
     def check_the_rest_goes_to_gloo(self):
@@ -182,6 +182,25 @@ class Rank(device_test.Rank):
             dist.all_reduce(x, group=group)
         self.assertEqual((x, calls.call_count), (sum(range(RANK % 2, RANKS, 2)), 1))
         dist.destroy_process_group(group)
+
+    @unittest.skipIf(torch.__version__ < "2.16", "PyTorch splits no group on the CPU")
+    def check_a_split_group(self):
+        group = dist.split_group(split_ranks=[list(range(RANKS))])
+        x = torch.tensor([65504], dtype=torch.float16)
+        dist.all_reduce(x, dist.ReduceOp.AVG, group)
+        self.assertEqual(x, 65504)
+        dist.destroy_process_group(group)
+
+    def check_under_torch_compile(self):
+        @torch.compile(backend="eager")
+        def function(x):
+            dist.broadcast(x, 0)
+            dist.all_reduce(x, async_op=True).wait()
+            return x + 1
+
+        self.assertEqual(function(torch.tensor([RANK + 1.0])), RANKS + 1)
+        model = nn.parallel.DistributedDataParallel(network())
+        self.assert_trains_as_one_process(torch.compile(model, backend="eager"))
 
     def check_other_arguments_fail_every_rank(self):
         if RANKS > 1:

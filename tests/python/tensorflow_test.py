@@ -108,6 +108,18 @@ class Rank(unittest.TestCase):
         shared = self.fit(ops.distribute(keras.optimizers.SGD(0.1)), self.rank)
         np.testing.assert_allclose(shared, self.fit(keras.optimizers.SGD(0.1), np.s_[:]), atol=1e-5)
 
+    def check_keras_skips_a_step_on_all_ranks_if_one_overflows(self):
+        optimizer = keras.optimizers.LossScaleOptimizer(ops.distribute(keras.optimizers.SGD(1.0)))
+        weight = keras.Variable([0.0])
+        for gradient in (1.0 if self.rank else np.inf, 2.0):
+            optimizer.apply([optimizer.scale_loss(tf.constant([gradient]))], [weight])
+        self.assertEqual(weight.numpy(), -2)
+
+    def check_arguments_of_the_wrong_kind(self):
+        for wrong in ("adam", keras.optimizers.SGD):
+            self.assertRaisesRegex(TypeError, "such as Adam", ops.distribute, wrong)
+        self.assertRaisesRegex(TypeError, "takes a marchkit_ml.Group", ops.use_group, "a")
+
     def check_keras_with_adasum_keeps_the_ranks_equal(self):
         weights = self.fit(ops.distribute(keras.optimizers.Adam(), use_adasum=True), self.rank)
         first = ops.allreduce(weights * (self.rank == 0))

@@ -7,7 +7,9 @@ endif()
 get_filename_component(_marchkit "${_marchkit}" DIRECTORY)
 
 # A system name tells CMake that it cannot run what it builds.
+set(_marchkit_is_foreign OFF)
 if(NOT "@ARCHITECTURE@" STREQUAL "@HOST@")
+  set(_marchkit_is_foreign ON)
   set(CMAKE_SYSTEM_NAME Linux)
   set(CMAKE_SYSTEM_PROCESSOR @ARCHITECTURE@)
 endif()
@@ -48,10 +50,10 @@ if(NOT DEFINED CMAKE_BUILD_RPATH_USE_ORIGIN)
   set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
 endif()
 
-set(MARCHKIT_EMULATE OFF CACHE BOOL "Run tests on an emulated @CPU@ with glibc @GLIBC@")
+set(MARCHKIT_EMULATE ${_marchkit_is_foreign} CACHE BOOL "Run tests on an emulated @CPU@ with glibc @GLIBC@")
 if(MARCHKIT_EMULATE)
   # From 3.29 on, CMake has the second only for another architecture.
-  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.29 AND "@ARCHITECTURE@" STREQUAL "@HOST@")
+  if(CMAKE_VERSION VERSION_GREATER_EQUAL 3.29 AND NOT _marchkit_is_foreign)
     set(CMAKE_TEST_LAUNCHER "${_marchkit}/bin/emulate")
   else()
     set(CMAKE_CROSSCOMPILING_EMULATOR "${_marchkit}/bin/emulate")

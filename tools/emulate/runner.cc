@@ -14,13 +14,16 @@
 // Two options are private. --qemu=FOLDER is where `qemu` and `qemu_lacks` are instead.
 // --host-libraries emulates only the CPU, for a program that was built for this system.
 
+#include <elf.h>
 #include <sys/personality.h>
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstddef>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -61,7 +64,8 @@ constexpr char kElse[] =
 
 const marchkit_cpu_model& FindCpu(const char* text) {
   if (const marchkit_cpu_model* model = marchkit_cpu_find(text)) return *model;
-  std::string message = "--cpu names no CPU of x86-64. Use an Arm CPU's --config, or one of:";
+  std::string message =
+      "--cpu names no CPU of x86-64. Use the emulator of a build for Arm, or one of:";
   for (const marchkit_cpu_model& model : marchkit_cpu_models) (message += ' ') += model.name;
   Fail(message);
 }
@@ -74,6 +78,15 @@ std::string FindModel(const Plan& plan, const char* text) {
     message += " " + name;
   }
   Fail(message);
+}
+
+// Returns the bytes of an ELF file's e_machine, which every class of file has in the same place.
+std::string MachineOf(const char* path) {
+  std::string machine(sizeof(Elf64_Ehdr::e_machine), '\0');
+  std::ifstream(path)
+      .seekg(offsetof(Elf64_Ehdr, e_machine))
+      .read(machine.data(), std::ssize(machine));
+  return machine;
 }
 
 // Returns the list in an environment variable with `first` ahead of it.
@@ -149,6 +162,11 @@ int main(int argc, char** argv) {
 
   // A script's interpreter belongs to the host.
   if (!marchkit::IsElfFile(*program)) Execute({}, program);
+  if (is_foreign == (MachineOf(*program) == MachineOf("/proc/self/exe"))) {
+    Fail(marchkit::Cat(
+        *program, " is for another architecture than ", plan.One("cpu"),
+        ". Use the emulator for the program's own CPU, which `marchkit audit` names."));
+  }
 
   if (!qemu_cpu) {
     if (marchkit::NotEmulated(features) != 0) RunOnHostCpu(plan, root, features, program);

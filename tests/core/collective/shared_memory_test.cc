@@ -106,11 +106,14 @@ TEST_F(SharedMemory, AKilledRankIsNoticedThoughItsChildLives) {
   OnEachRank(2, body, 1);
 }
 
-TEST_F(SharedMemory, AChildThatFreesItsCopyLeavesTheGroupWhole) {
+TEST_F(SharedMemory, AChildThatCallsAndFreesItsCopyLeavesTheGroupWhole) {
   OnEachRank(2, [&](int rank) {
     EXPECT_EQ(Join(rank, 2), 0);
     if (rank == 1) {
-      OnEachRank(1, [&](int) { marchkit_group_free(group_); });
+      OnEachRank(1, [&](int) {
+        EXPECT_TRUE(Failed(Sum(group_, 2), MARCHKIT_GROUP_FAILED, "was forked from a rank"));
+        marchkit_group_free(group_);
+      });
       std::this_thread::sleep_for(100ms);
     }
     EXPECT_EQ(Sum(group_, 2), 0) << marchkit_group_last_error();

@@ -116,6 +116,9 @@ int CompileBundle(const Folder& folder, const Plan& table, const Words& cpus,
   Words dependencies;
   for (const std::string& cpu : variants) {
     Words compiler = parts.command;
+    // On Arm an -march would win over the variant's -mcpu, wherever it stood.
+    if (cpu != folder.Cpu())
+      std::erase_if(compiler, [](const std::string& word) { return word.starts_with("-march="); });
     Append(compiler, VariantFlags(folder, table, cpu));
     Words compile = compiler;
     archive.push_back(scratch.Path(cpu + ".o"));
