@@ -121,6 +121,13 @@ TEST_F(Arm, PassesOnTrustExactlyWhatRuns) {
            {"ifunc", R"(static void* Resolve(long hwcap) { return hwcap >> 20 & 1 ? Wide : Plain; }
                int f(int) __attribute__((ifunc("Resolve"))); int main() { return f(0); })"},
            {"", "int main() { return input ? Wide(0) : Plain(0); }"},
+           {"", R"(volatile int neighbour, has;
+               __attribute__((constructor)) static void Ask() { has = Has(); }
+               int main() { return neighbour ? Plain(0) : Wide(0); })"},
+           {"", R"(int (*volatile chosen)(int);
+               __attribute__((constructor)) static void Choose() { chosen = Has() ? Wide : Plain; }
+               APART static int Call() { return chosen(input); }
+               int main() { return Call() ? Wide(0) : Plain(0); })"},
            {"", "int main() { return getauxval(AT_PAGESZ) ? Wide(0) : Plain(0); }"},
            {"", "int main() { if (Has()) input = 2; return Wide(0); }"},
            {"", "int main() { return Has() ? Wide(input) - 1 : Plain(Wide(0)); }"},

@@ -164,6 +164,13 @@ std::vector<Node> Program::ReadersOf(uint64_t address) const {
   return functions;
 }
 
+std::vector<Node> Program::NamersOf(uint64_t address) const {
+  std::vector<Node> functions;
+  for (const Reader& reader : std::ranges::equal_range(readers_, address, {}, &Reader::address))
+    functions.push_back(reader.function);
+  return functions;
+}
+
 bool Program::MayHold(uint64_t base, uint64_t member) const {
   if (member - base >= kLargestStructure) return false;
   return std::ranges::upper_bound(bases_, member) - std::ranges::upper_bound(bases_, base) <

@@ -45,6 +45,9 @@ class Program {
   // it.
   std::vector<Node> ReadersOf(uint64_t address) const;
 
+  // Returns those of them that load from this very address, or take it.
+  std::vector<Node> NamersOf(uint64_t address) const;
+
   // Whether a structure at `base` may reach as far as `member`.
   bool MayHold(uint64_t base, uint64_t member) const;
 

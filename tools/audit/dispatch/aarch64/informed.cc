@@ -40,7 +40,8 @@ bool Asks(const Program& program, Node node) {
     const std::string_view name = NameAt(program, address);
     calls_getauxval |= name.ends_with("getauxval");
     catches_signal |= name == "__sigsetjmp";
-    if (Pointers::IsImport(address) && TellsOfCpu(name)) return true;
+    // glibc's own libraries read the answer from the loader's variables.
+    if (Pointers::IsImport(address) && (TellsOfCpu(name) || name == "_rtld_global_ro")) return true;
     if (reference.how != Reference::kTakes) continue;
     const Bytes text = program.file.At(address);
     if (text.starts_with("/proc/cpuinfo") || text.starts_with("/proc/self/auxv")) return true;
@@ -69,6 +70,15 @@ std::vector<uint64_t> VariablesSetBy(const Program& program, Node node) {
     }
   }
   return variables;
+}
+
+// Whether a function calls what has been chosen, and so returns that one's result and no answer.
+bool Dispatches(const Program& program, Node node) {
+  return std::ranges::any_of(StepsOf(program, node), [](const Step& step) {
+    const Instruction& instruction = step.instruction;
+    return instruction.target == 0 &&
+           (instruction.kind == Kind::kCall || instruction.kind == Kind::kJump);
+  });
 }
 
 }  // namespace
@@ -103,13 +113,14 @@ std::vector<bool> FindInformed(const Program& program) {
   for (int hop = 0; hop < kMostHops; ++hop) {
     for (const Node node : std::exchange(found, {})) {
       const bool is_teller = hop == 0 || program.map.functions[node].code.size() <= kLargestTeller;
+      const bool answers = is_teller && !Dispatches(program, node);
       for (const Node user : program.UsersOf(node)) {
-        if (is_teller && Calls(program, user, node)) add(user);
+        if (answers && Calls(program, user, node)) add(user);
       }
       if (!is_teller && hop > 1) continue;
       for (const uint64_t variable : VariablesSetBy(program, node)) {
         if (variables.insert(variable).second)
-          std::ranges::for_each(program.ReadersOf(variable), add);
+          std::ranges::for_each(program.NamersOf(variable), add);
       }
     }
   }
