@@ -22,6 +22,8 @@ Status Allreduce(const Group& group, const Call& call, std::byte* out, const std
   const Rounds rounds = RoundsOf(group, call);
   const size_t own_rank = group.transport.rank();
   const std::span<const void*> inputs = group.pointers;
+  constexpr size_t kBeyondTheCache = 16 << 20;
+  const bool is_cold = out != in && call.n * ElementSize(call.type) >= kBeyondTheCache;
   for (size_t index = 0; index < rounds.count(); ++index) {
     const Round round = rounds[index];
     const Range own = round.Slice(own_rank);
@@ -32,7 +34,7 @@ Status Allreduce(const Group& group, const Call& call, std::byte* out, const std
     inputs[own_rank] = in + own.begin;
     const Call slice = {call.job, call.type, own.size() / ElementSize(call.type)};
     MARCHKIT_RETURN_IF_ERROR(group.processor.Fold(slice, out + own.begin, inputs));
-    MARCHKIT_RETURN_IF_ERROR(group.transport.Gather(round, out));
+    MARCHKIT_RETURN_IF_ERROR(group.transport.Repay(round, out, is_cold));
   }
   return 0;
 }

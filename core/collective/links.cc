@@ -1,6 +1,9 @@
 #include "core/collective/links.h"
 
 #include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <cstring>
 #include <utility>
 
 #include "core/return_if_error.h"
@@ -17,6 +20,22 @@ std::span<Byte> Bytes(Byte* array, Range range) {
 Range Piece(Range slice, size_t offset, size_t cell_size) {
   return {std::min(slice.begin + offset, slice.end),
           std::min(slice.begin + offset + cell_size, slice.end)};
+}
+
+// An ordinary store would first fetch its cache line from memory, and one that streams does not.
+void Fill(std::span<std::byte> to, const std::byte* from, bool streams) {
+  using Block [[gnu::vector_size(16), gnu::may_alias]] = uint64_t;
+  size_t done = 0;
+  if (streams && to.size() >= sizeof(Block)) {
+    done = -reinterpret_cast<uintptr_t>(to.data()) % sizeof(Block);
+    std::copy_n(from, done, to.data());
+    for (Block block; done + sizeof(block) <= to.size(); done += sizeof(block)) {
+      std::memcpy(&block, from + done, sizeof(block));
+      __builtin_nontemporal_store(block, reinterpret_cast<Block*>(&to[done]));
+    }
+    std::atomic_thread_fence(std::memory_order_seq_cst);
+  }
+  std::copy(from + done, from + to.size(), to.data() + done);
 }
 
 }  // namespace
@@ -91,7 +110,7 @@ void Links::PublishSlices(const Round& round, const std::byte* array, size_t off
   memory_->Publish();
 }
 
-const std::byte* Links::CellFrom(size_t seat) const {
+std::byte* Links::CellFrom(size_t seat) const {
   return memory_->OutboxOf(seat) + memory_->seat() * memory_->cell_size();
 }
 
@@ -121,7 +140,9 @@ Status Links::Scatter(const Round& round, const std::byte* array, std::byte* cop
   });
 }
 
-Status Links::Gather(const Round& round, std::byte* array) {
+Status Links::Gather(const Round& round, std::byte* array) { return Collect(round, array, false); }
+
+Status Links::Collect(const Round& round, std::byte* array, bool is_cold) {
   for (size_t offset = 0; memory_ && offset < round.stride; offset += memory_->cell_size()) {
     const auto piece_of = [&](size_t rank) {
       return Bytes(array, Piece(round.Slice(rank), offset, memory_->cell_size()));
@@ -131,14 +152,26 @@ Status Links::Gather(const Round& round, std::byte* array) {
     MARCHKIT_RETURN_IF_ERROR(Await());
     for (size_t seat = 0; seat < memory_->seats(); ++seat) {
       if (seat == memory_->seat()) continue;
-      const std::span<std::byte> piece = piece_of(memory_->RankOf(seat));
-      std::copy_n(memory_->OutboxOf(seat), piece.size(), piece.data());
+      Fill(piece_of(memory_->RankOf(seat)), memory_->OutboxOf(seat), is_cold);
     }
   }
   return ExchangeWithRemote([&](Transfer& transfer) {
     transfer.send = Bytes(array, round.Slice(rank_));
     transfer.receive = Bytes(array, round.Slice(transfer.peer));
   });
+}
+
+// Two ranks each answer in the cell that they have just read, whose lines are now in their own
+// cache. The other's cache has those of their own outbox, and would have to give each up first.
+Status Links::Repay(const Round& round, std::byte* array, bool is_cold) {
+  if (!is_all_shared() || ranks_ != 2) return Collect(round, array, is_cold);
+  const size_t peer = 1 - rank_;
+  const std::byte* answer = memory_->OutboxOf(rank_) + peer * memory_->cell_size();
+  std::ranges::copy(Bytes(array, round.Slice(rank_)), CellFrom(peer));
+  memory_->Publish();
+  MARCHKIT_RETURN_IF_ERROR(Await());
+  Fill(Bytes(array, round.Slice(peer)), answer, is_cold);
+  return 0;
 }
 
 }  // namespace marchkit::collective

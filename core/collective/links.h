@@ -41,6 +41,7 @@ class Links final : public Transport {
   Status Lend(const Round& round, const std::byte* array, std::byte* copies,
               std::span<const void*> where) override;
   Status Gather(const Round& round, std::byte* array) override;
+  Status Repay(const Round& round, std::byte* array, bool is_cold) override;
 
  private:
   bool is_all_shared() const { return memory_ && remote_.empty(); }
@@ -52,7 +53,8 @@ class Links final : public Transport {
 
   // Publishes a cell's worth of each other local rank's slice, from `offset` in the slices.
   void PublishSlices(const Round& round, const std::byte* array, size_t offset);
-  const std::byte* CellFrom(size_t seat) const;
+  std::byte* CellFrom(size_t seat) const;
+  Status Collect(const Round& round, std::byte* array, bool is_cold);
 
   const std::unique_ptr<SharedMemory> memory_;
   const std::unique_ptr<Network> network_;

@@ -3,6 +3,7 @@
 // The ranks take the same steps. In each, a rank fills its outbox, publishes it, awaits all the
 // others, and then reads their outboxes. A rank has two outboxes and uses them in turn: by the time
 // that it fills one again, every rank has published the step between, and so has done reading.
+// Until it publishes that step, a reader may also write to its own cell of another rank's outbox.
 
 #ifndef MARCHKIT_CORE_COLLECTIVE_SHARED_MEMORY_H_
 #define MARCHKIT_CORE_COLLECTIVE_SHARED_MEMORY_H_
@@ -50,7 +51,7 @@ class SharedMemory {
   Status Await(Seconds timeout, Network* network);
 
   // What a rank has published in this step.
-  const std::byte* OutboxOf(size_t seat) const { return Outbox(seat, step_); }
+  std::byte* OutboxOf(size_t seat) const { return Outbox(seat, step_); }
   const Proposal& ProposalOf(size_t seat) const;
 
   // Makes every other rank's waits fail from now on.

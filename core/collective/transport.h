@@ -36,6 +36,12 @@ class Transport {
   // Gives every rank the slice of `array` that each rank has filled.
   virtual Status Gather(const Round& round, std::byte* array) = 0;
 
+  // The same, straight after Lend. It may write over the copies that were lent. `is_cold` says
+  // that `array` is not in the cache, and is too long to stay there.
+  virtual Status Repay(const Round& round, std::byte* array, [[maybe_unused]] bool is_cold) {
+    return Gather(round, array);
+  }
+
  protected:
   ~Transport() = default;
 };

@@ -78,6 +78,17 @@ TEST(Allreduce, MatchesTheReferenceOverSeveralRounds) {
   }
 }
 
+TEST(Allreduce, StreamsToAnOutputOfAnyAlignment) {
+  constexpr size_t kLength = (16 << 20) + 21;
+  std::vector<uint8_t> in(kLength), out(kLength + 3), expected(out.size());
+  for (size_t i = 0; i < kLength; ++i) {
+    in[i] = i % 251;
+    expected[i + 1] = in[i] * Ranks();
+  }
+  EXPECT_EQ(Allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_U8, &out[1], in.data(), kLength), 0);
+  EXPECT_TRUE(out == expected);
+}
+
 double OfF16(marchkit_group_reduction reduction, double own) {
   auto bits = static_cast<uint16_t>(Nearest(MARCHKIT_F16, own));
   EXPECT_EQ(Allreduce(reduction, MARCHKIT_F16, &bits, &bits, 1), 0);
