@@ -51,6 +51,12 @@ bazel test //tests/core:core_test //tests/toolchain/{daily:daily,plugin:plugin,a
               Exits(0, "5 tests"));
 }
 
+TEST(Arm, PassesTheCorrectnessCasesAndItsReleasesAudit) {
+  EXPECT_THAT(Checkout().Run("bazel test --config=armv8-a --config=emulate "
+                             "//tests/toolchain/cxx:runtime_test //:dist_portability_test"),
+              Exits(0, "2 tests"));
+}
+
 TEST(Core, PassesAllItsCasesUnderOtherConfigs) {
   const Checkout checkout;
   for (const std::string options :
