@@ -97,7 +97,7 @@ TEST_P(Pairing, WithTheHostsCompiler) {
 
 TEST_P(Pairing, OnTheHost) { Check(kPrograms, kLibraries); }
 
-TEST_P(Pairing, OnTheOldSystem) { Check(kPrograms, kLibraries, "toolchain-static/bin/emulate"); }
+TEST_P(Pairing, OnTheOldSystem) { Check(kPrograms, kLibraries, Path("emulate")); }
 
 INSTANTIATE_TEST_SUITE_P(, Pairing, testing::Bool(),
                          [](const auto& info) { return info.param ? "Linked" : "Opened"; });
