@@ -26,8 +26,8 @@ constexpr int64_t kNoError = INT64_MAX;
 template <typename Numbers>
 uint64_t Hash(const Numbers& numbers) {
   uint64_t hash = 0;
-  for (const uint64_t number : numbers) {
-    const uint64_t product = (hash + number + 1) * 0x9e3779b97f4a7c15;
+  for (const auto number : numbers) {
+    const uint64_t product = (hash + static_cast<uint64_t>(number) + 1) * 0x9e3779b97f4a7c15;
     hash = product ^ product >> 29;
   }
   return hash;

@@ -101,7 +101,8 @@ std::vector<size_t> Array::Divide(PyObject* lengths) const {
   for (size_t i = 0; i < sizes.size(); ++i) {
     const Py_ssize_t size = PyNumber_AsSsize_t(PyTuple_GetItem(tuple.get(), i), nullptr);
     if (PyErr_Occurred() != nullptr) throw Raised();
-    if (size < 0 || __builtin_add_overflow(total, sizes[i] = size, &total)) {
+    sizes[i] = size;
+    if (size < 0 || __builtin_add_overflow(total, sizes[i], &total)) {
       Raise(PyExc_ValueError,
             Name{"lengths", static_cast<ptrdiff_t>(i)}.Quoted() + " is no length");
     }
