@@ -36,7 +36,7 @@ cc_library(name = "dynamic", srcs = ["one.c"], features = ["supports_dynamic_lin
 TEST_F(Checks, FailTheTargetsAtFaultAndNoOthers) {
   const Result result = project->Run(
       "bazel build -k --experimental_cc_static_library --process_headers_in_dependencies "
-      "--noshow_progress --output_groups=+linkmap //checks:all");
+      "--remote_download_all --noshow_progress --output_groups=+linkmap //checks:all");
   for (const char* error : {"duplicate symbol: same", "partial.h:1:8: error", "error: look",
                             "supports_dynamic_linker needs --@marchkit//toolchain:cxx_runtime"}) {
     EXPECT_THAT(result, Exits(1, error));
