@@ -79,8 +79,8 @@ class Pairing : public testing::TestWithParam<bool> {
                                (library == "gxx" ? ",--allow-shlib-undefined" : "");
     const Result result =
         Shell(folder_, Compiler(program) + " " + program + "/program.o -ldl -pthread -o app " +
-                           (GetParam() ? linked : "") + "\n" + runner + " ./app $PWD/" + library +
-                           "/libpaired.so");
+                           (GetParam() ? linked : "") + "\n" + runner + " $PWD/app $PWD/" +
+                           library + "/libpaired.so");
     EXPECT_THAT(result, Exits(0, "")) << program << " with " << library;
     return Split(result.out);
   }
