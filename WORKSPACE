@@ -8,6 +8,7 @@ marchkit_repositories(cpus = {
         "-march=x86-64-v3",
         "-mAES",
     ],
+    "test-arm": ["-mcpu=cortex-a76"],
     "test-gfni": ["-march=haswell -mgfni"],
 })
 

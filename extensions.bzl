@@ -2,7 +2,7 @@
 
 load("//third_party:sources.bzl", "source_repositories")
 load("//toolchain/repositories:choices.bzl", "TAG_ATTRS", "clean_choices")
-load("//toolchain/repositories:own_cpus.bzl", "cpu_tag", "own_cpus_repository", "tagged_cpus")
+load("//toolchain/repositories:own_cpus.bzl", "cpu_tag", "tagged_cpus")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
 
@@ -19,13 +19,13 @@ def _one_tag(module_ctx, name):
 
 def _marchkit_impl(module_ctx):
     source_repositories()
-    toolchain_repositories(clean_choices(
+    choices = clean_choices(
         llvm = _one_tag(module_ctx, "llvm"),
         sysroots = _tags(module_ctx, "sysroot"),
         defaults = _one_tag(module_ctx, "defaults"),
         features = _tags(module_ctx, "feature"),
-    ))
-    own_cpus_repository(tagged_cpus(module_ctx.modules))
+    )
+    toolchain_repositories(choices, tagged_cpus(module_ctx.modules))
     tool_repositories()
     return module_ctx.extension_metadata(reproducible = True)
 

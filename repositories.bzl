@@ -4,7 +4,6 @@ load("//third_party:needs_rules.bzl", "needs_rules")
 load("//third_party:sources.bzl", "rule_repositories", "source_repositories")
 load("//toolchain/libraries:repository.bzl", _marchkit_libraries = "marchkit_libraries")
 load("//toolchain/repositories:choices.bzl", "clean_choices")
-load("//toolchain/repositories:own_cpus.bzl", "own_cpus_repository")
 load("//toolchain/repositories:repositories.bzl", "toolchain_repositories")
 load("//tools:repositories.bzl", "tool_repositories")
 
@@ -26,6 +25,5 @@ def marchkit_repositories(llvm_lock = None, llvm = {}, sysroots = [], defaults =
     if needs_rules(native.bazel_version):
         rule_repositories()
     source_repositories()
-    toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features))
-    own_cpus_repository(cpus.items())
+    toolchain_repositories(clean_choices(llvm or {"lock": llvm_lock}, sysroots, defaults, features), cpus.items())
     tool_repositories()

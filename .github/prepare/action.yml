@@ -14,7 +14,7 @@ runs:
         path: |
           ~/.cache/marchkit/conda
           ~/.cache/marchkit/debian
-        key: downloads-${{ inputs.cache == 'ci' }}-${{ hashFiles('third_party/**') }}
+        key: downloads-${{ runner.arch }}-${{ inputs.cache == 'ci' }}-${{ hashFiles('third_party/**') }}
     - uses: actions/cache@5a3ec84eff668545956fd18022155c47e93e2684 # v4.2.3
       with:
         path: ~/.cache/marchkit/disk

@@ -37,7 +37,10 @@ def _path(text: str) -> Path:
 
 def _add_system(parser: argparse.ArgumentParser, with_cpu: bool = True) -> None:
     if with_cpu:
-        parser.add_argument("--cpu", default="x86-64", metavar="NAME", help="x86-64 by default")
+        baseline = kit.host_baseline()
+        parser.add_argument(
+            "--cpu", default=baseline, metavar="NAME", help=f"{baseline} by default"
+        )
     parser.add_argument("--glibc", metavar="VERSION", help="2.17, the default, 2.28 or 2.34")
 
 
@@ -108,7 +111,7 @@ def _release(parser: argparse.ArgumentParser, arguments: list[str]) -> None:
 
 
 def _wheel(parser: argparse.ArgumentParser, arguments: list[str]) -> None:
-    _add_list(parser, "--cpus", "NAME,...", "x86-64 by default")
+    _add_list(parser, "--cpus", "NAME,...", f"{kit.host_baseline()} by default")
     _add_system(parser, with_cpu=False)
     parser.add_argument("--polyfills", action="store_true", help="supply glibc's later functions")
     parser.add_argument("--python", default=sys.executable, metavar="PROGRAM")

@@ -59,6 +59,11 @@ def squash(name: str) -> str:
     return "".join(filter(str.isalnum, name.lower()))
 
 
+def host_baseline() -> str:
+    """Returns the CPU that any machine of this one's architecture stands in for."""
+    return str(table()["host_baseline"])
+
+
 def this_machine() -> Any:
     return json.loads(call(PROGRAMS / "marchkit", "cpu", "--json"))
 

@@ -16,7 +16,12 @@ from marchkit.merging import Build, merge
 
 
 def _cpus(words: list[str]) -> list[kit.Cpu]:
-    names = [name for word in words or ["x86-64"] for name in re.split(r"[,;\s]+", word) if name]
+    names = [
+        name
+        for word in words or [kit.host_baseline()]
+        for name in re.split(r"[,;\s]+", word)
+        if name
+    ]
     if not names:
         raise Failure("--cpus names no CPU. Give a list such as x86-64,haswell.")
     return kit.by_rank(map(kit.find_cpu, names))

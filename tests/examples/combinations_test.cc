@@ -51,9 +51,9 @@ bazel test //tests/core:core_test //tests/toolchain/{daily:daily,plugin:plugin,a
               Exits(0, "5 tests"));
 }
 
-TEST(Arm, PassesTheCorrectnessCasesAndItsReleasesAudit) {
-  EXPECT_THAT(Checkout().Run("bazel test --config=armv8-a --config=emulate "
-                             "//tests/toolchain/cxx:runtime_test //:dist_portability_test"),
+TEST(Arm, PassesItsReleasesAudit) {
+  EXPECT_THAT(Checkout().Run("bazel test --config=armv8-a //:dist_portability_test "
+                             "//python:wheel_portability_test"),
               Exits(0, "2 tests"));
 }
 

@@ -1,6 +1,6 @@
 """Macros for marchkit's own tests."""
 
-load("@marchkit_native_cpu//:cpu.bzl", HOST = "CPU")
+load("@marchkit_native_cpu//:cpu.bzl", NATIVE = "CPU")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("//toolchain/cpu:table.bzl", "CPUS")
 
@@ -23,7 +23,7 @@ UNOPTIMISED = ["-O0"]
 
 def needs_host(cpu):
     """Returns target_compatible_with for a test that needs this machine to have a CPU's features."""
-    return _INCOMPATIBLE if [name for name in CPUS[cpu].features if name not in HOST.features] else []
+    return _INCOMPATIBLE if [name for name in CPUS[cpu].features if name not in NATIVE.features] else []
 
 def emulated_test(name, program, cpu, qemu_cpu = None, **kwargs):
     """Runs a program on an emulation of a CPU, with glibc 2.17.

@@ -22,10 +22,10 @@ nlohmann::json Cpu(const std::string& option) {
       Output({Path("emulate"), option, Path("marchkit"), "cpu", "--json"}));
 }
 
-TEST(EmulatedCpu, HasExactlyTheTablesFeatures) {
+TEST(Emulated, HasExactlyTheTablesFeatures) {
   int emulated = 0;
   for (const marchkit_cpu_model& model : marchkit_cpu_models) {
-    if (NotEmulated(model.features) != 0) continue;
+    if (!NotEmulated(FeatureWords(model.features)).empty()) continue;
     const nlohmann::json cpu = Cpu(std::string("--cpu=") + model.name);
     EXPECT_EQ(Names(cpu["features"]), FeatureNames(model.features)) << model.name;
     EXPECT_EQ(marchkit_cpu_find(std::string(cpu["config"]).c_str())->features, model.features);
@@ -34,7 +34,7 @@ TEST(EmulatedCpu, HasExactlyTheTablesFeatures) {
   EXPECT_EQ(emulated, 18);
 }
 
-TEST(EmulatedCpu, GetsItsOwnConfig) {
+TEST(Emulated, GetsItsOwnConfig) {
   EXPECT_EQ(Cpu("--qemu-cpu=qemu64,-pni,-cx16,-lahf-lm")["config"], "x86-64");
   EXPECT_EQ(Cpu("--qemu-cpu=Nehalem")["config"], "nehalem");
   EXPECT_EQ(Cpu("--qemu-cpu=SandyBridge")["config"], "sandybridge");
@@ -42,7 +42,7 @@ TEST(EmulatedCpu, GetsItsOwnConfig) {
   EXPECT_EQ(Cpu("--qemu-cpu=Haswell")["config"], "haswell");
 }
 
-TEST(EmulatedCpu, ShowsWhatTheOsHasSwitchedOff) {
+TEST(Emulated, ShowsWhatTheOsHasSwitchedOff) {
   const nlohmann::json cpu = Cpu("--qemu-cpu=Haswell,-xsave");
   EXPECT_EQ(Names(cpu["disabled_by_os"]), (Names{"avx", "f16c", "fma", "avx2"}));
   EXPECT_EQ(cpu["config"], "silvermont");

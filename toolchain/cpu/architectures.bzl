@@ -1,14 +1,11 @@
 """The architectures that can be built for. Code asks an architecture's row, and never compares its name.
 
-A *part* is something that marchkit has for some architectures only:
-
-  gpu             cc_gpu_library
-  openmp          OpenMP's run-time library
-  system_runtime  GCC 4.8.5's C++ runtime, for cxx_runtime=system and for the emulator
+parts.bzl lists the *parts*, which marchkit has for some architectures only. host.bzl has the row of the machine that
+builds.
 """
 
-load(":aarch64/features.bzl", AARCH64_FEATURES = "FEATURES")
-load(":x86_64/features.bzl", X86_64_FEATURES = "FEATURES")
+load(":aarch64/features.bzl", AARCH64_FEATURES = "FEATURES", aarch64_flag_name = "flag_name")
+load(":x86_64/features.bzl", X86_64_FEATURES = "FEATURES", x86_64_flag_name = "flag_name")
 
 # Not part of the public interface: the repositories that marchkit generates load it.
 visibility("public")
@@ -26,17 +23,27 @@ def _architecture(name, **fields):
           has them.
         builtin_headers: Patterns of Clang's own headers that no other architecture needs.
         cpu_flag: What comes before a CPU's name on Clang's command line.
+        debian_name: Debian's name for it, which Java has too if it is not marchkit's.
         emulation: The linker's name for it.
+        feature_flags: A function of a CPU's flag, a feature as LLVM names it, and whether that is wanted. It returns
+          the flags for the CPU with that change.
         features: Its features, by name.
         first_glibc: The version of glibc's oldest symbols.
-        flag_marks: How the flags start that only this architecture has, for MARCHKIT_BUILD_ARCH_FLAGS.
+        flag_marks: How the flags start that name one of its CPUs. The longest match decides.
         loader: The path of glibc's loader, from the root.
-        parts: What marchkit has for it, of the list above.
+        native_parts: The parts that it has only on a host of its own kind.
+        parts: Those that it has on every host.
+        qemu_options: What follows a model in QEMU's -cpu.
+        qemu_runs_sanitizers: Whether a sanitized program can run under QEMU.
 
     Returns:
-      A struct of the arguments, with `constraint` for platforms and select().
+      A struct of the arguments, and these:
+        constraint: For platforms and select().
+        switches: The flags of their own that turn its features on and off.
     """
-    return struct(name = name, constraint = Label("@platforms//cpu:" + name), **fields)
+    flags = [fields["feature_flags"]("", feature, is_on) for feature in fields["features"] for is_on in [True, False]]
+    switches = [flag for each in flags for flag in each[1:]]
+    return struct(name = name, constraint = Label("@platforms//cpu:" + name), switches = switches, **fields)
 
 ARCHITECTURES = {architecture.name: architecture for architecture in [
     _architecture(
@@ -47,12 +54,18 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         branch_protection = ["-fcf-protection"],
         builtin_headers = [],
         cpu_flag = "-march=",
+        debian_name = "amd64",
         emulation = "elf_x86_64",
+        feature_flags = lambda cpu, name, is_on: [cpu, ("-m" if is_on else "-mno-") + x86_64_flag_name(name)],
         features = X86_64_FEATURES,
         first_glibc = "2.2.5",
-        flag_marks = ["-march=x86"],
+        flag_marks = ["-march="],
         loader = "lib64/ld-linux-x86-64.so.2",
-        parts = ["gpu", "openmp", "system_runtime"],
+        native_parts = ["gpu", "openmp"],
+        parts = ["system_runtime"],
+        # Without this QEMU warns of each system-level feature that it lacks.
+        qemu_options = ",check=off",
+        qemu_runs_sanitizers = False,
     ),
     _architecture(
         name = "aarch64",
@@ -64,36 +77,45 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         # They are a third of the bytes of Clang's headers.
         builtin_headers = ["arm*"],
         cpu_flag = "-mcpu=",
+        debian_name = "arm64",
         emulation = "aarch64linux",
+        feature_flags = lambda cpu, name, is_on: [cpu + ("+" if is_on else "+no") + aarch64_flag_name(name)],
         features = AARCH64_FEATURES,
         first_glibc = "2.17",
         flag_marks = ["-march=armv", "-mcpu="],
         loader = "lib/ld-linux-aarch64.so.1",
+        native_parts = ["openmp"],
         parts = [],
+        qemu_options = "",
+        qemu_runs_sanitizers = True,
     ),
 ]}
 
-# Where Clang and the other tools run. `native` and a project's own CPUs are of this one.
-HOST = ARCHITECTURES["x86_64"]
+# That of a lock or a sysroot that names none. It does not depend on the host.
+UNNAMED = ARCHITECTURES["x86_64"]
 
-def _having(part):
-    return [architecture for architecture in ARCHITECTURES.values() if part in architecture.parts]
+def host_of(repository_ctx):
+    """Returns the row of the machine that Bazel runs on, for a repository rule.
 
-def offered_for(part):
-    """Returns the architectures that have a part, in words for a message."""
-    return " and ".join([architecture.title for architecture in _having(part)])
+    Args:
+      repository_ctx: The rule's context.
+
+    Returns:
+      A value of ARCHITECTURES.
+    """
+    for architecture in ARCHITECTURES.values():
+        if repository_ctx.os.arch in [architecture.name, architecture.debian_name]:
+            return architecture
+    fail("This host is %s, and marchkit runs only on %s. Build on such a machine." % (
+        repository_ctx.os.arch,
+        " and ".join(ARCHITECTURES),
+    ))
 
 def by_architecture(value_for):
     """Returns a select() of what the function `value_for` gives for the configuration's architecture."""
     return select({architecture.constraint: value_for(architecture) for architecture in ARCHITECTURES.values()})
 
-def if_offered(part, values):
-    """Returns a select() of a list where the architecture has the part, and of nothing elsewhere."""
-    return by_architecture(lambda architecture: values if part in architecture.parts else [])
-
-def needs_part(part):
-    """Returns target_compatible_with for a part. Bazel's error then names an architecture that has it."""
-    return by_architecture(lambda architecture: [] if part in architecture.parts else [_having(part)[0].constraint])
+BASELINE_CPU = by_architecture(lambda architecture: architecture.baseline)
 
 # The `copts` of code that is linked into users' programs.
 BRANCH_PROTECTION = by_architecture(lambda architecture: architecture.branch_protection)

@@ -1,10 +1,12 @@
 """Reads the `cpus` of a macro, and of the rule behind it.
 
-A macro cannot see a project's own CPUs, unless every project is to fetch @marchkit_cpus. So it lets through any name
-that could be one, and its rule has the last word.
+A macro knows only the architectures of a project's own CPUs, or every project would have to fetch @marchkit_cpus. It
+lets through any name that could be one, and its rule has the last word.
 """
 
-load(":architectures.bzl", "HOST")
+load("@marchkit_choices//:choices.bzl", "OWN_ARCHITECTURES")
+load(":architectures.bzl", "ARCHITECTURES")
+load(":host.bzl", "HOST")
 load(":names.bzl", "squash")
 load(":own.bzl", "OwnCpusInfo")
 load(":own_names.bzl", "own_name", "own_name_problem")
@@ -39,7 +41,7 @@ def find_cpus(label, cpus):
 
 def architecture_of(cpu):
     """Returns the architecture of a name from find_cpus."""
-    return CPUS[cpu].architecture if cpu in CPUS else HOST
+    return CPUS[cpu].architecture if cpu in CPUS else ARCHITECTURES[OWN_ARCHITECTURES.get(squash(cpu), HOST.name)]
 
 # For a rule that builds for the names from find_cpus.
 CPUS_ATTRS = {

@@ -21,15 +21,9 @@ def _header(architecture):
         ]),
         "// The features that the compiler uses unasked.",
         "#define MARCHKIT_EMITTED_FEATURES " + mask(architecture, emitted(architecture, features)),
-        "// X(IDENTIFIER of a feature that QEMU emulates, its switch there, the features that QEMU needs beside it)",
-        _list_macro("MARCHKIT_QEMU_FEATURES", [
-            '%s, "%s", %s' % (identifier(name), feature.qemu, mask(architecture, feature.qemu_needs))
-            for name, feature in features.items()
-            if feature.qemu
-        ]),
-        "// X(name, vendor, QEMU model, rank, required features)",
+        "// X(name, vendor, rank, required features)",
         _list_macro("MARCHKIT_CPU_TABLE", [
-            '"%s", "%s", "%s", %d, %s' % (name, cpu.vendor, cpu.qemu, cpu.rank, mask(architecture, cpu.features))
+            '"%s", "%s", %d, %s' % (name, cpu.vendor, cpu.rank, mask(architecture, cpu.features))
             for name, cpu in cpus.items()
         ]),
         "// X(alias, name)",
@@ -59,6 +53,23 @@ def _lists():
         ]),
         "// X(alias, name)",
         _list_macro("MARCHKIT_ALIASES", ['"%s", "%s"' % alias for alias in ALIASES.items()]),
+    ]
+
+def _qemu():
+    return [
+        "#pragma once",
+        "// X(architecture, a feature that QEMU emulates, its switch there, the features that QEMU needs beside it)",
+        _list_macro("MARCHKIT_QEMU_FEATURES", [
+            '"%s", "%s", "%s", "%s"' % (each.name, name, feature.qemu, " ".join(feature.qemu_needs))
+            for each in ARCHITECTURES.values()
+            for name, feature in each.features.items()
+            if feature.qemu != None
+        ]),
+        "// X(architecture, name or alias, QEMU's model, required features)",
+        _list_macro("MARCHKIT_QEMU_CPUS", [
+            '"%s", "%s", "%s", "%s"' % (CPUS[cpu].architecture.name, name, CPUS[cpu].qemu, " ".join(CPUS[cpu].features))
+            for name, cpu in NAMES.items()
+        ]),
     ]
 
 def _probe(architecture):
@@ -91,6 +102,8 @@ _FORMATS = {
         "extern const __UINT64_TYPE__ marchkit_variant_features;",
         "const __UINT64_TYPE__ marchkit_variant_features = 0",
     ] + _for_each_architecture(_probe) + [";"],
+    # A header of what QEMU has for every architecture.
+    "qemu": _qemu,
 }
 
 def _cpu_table_file_impl(ctx):

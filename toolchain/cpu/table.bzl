@@ -1,6 +1,6 @@
 """The CPU table. Configs, platforms, settings and the run-time code all come from it."""
 
-load(":architectures.bzl", "ARCHITECTURES", "HOST")
+load(":architectures.bzl", "ARCHITECTURES")
 load(":features.bzl", "is_emulated", "rank", "with_implied")
 load(":names.bzl", "squash")
 
@@ -113,8 +113,6 @@ _BY_SQUASHED_NAME = {squash(name): cpu for name, cpu in NAMES.items()}
 def cpus_of(architecture):
     """Returns the rows of one architecture, by name."""
     return {name: cpu for name, cpu in CPUS.items() if cpu.architecture.name == architecture.name}
-
-HOST_CPUS = cpus_of(HOST)
 
 def find_cpu(text, among = CPUS):
     """Returns the table's name for a CPU as someone typed it, or None if it is not one of `among`."""

@@ -1,7 +1,8 @@
 """Works out the architecture flags of a configuration."""
 
-load(":architectures.bzl", "ARCHITECTURES", "HOST")
-load(":table.bzl", "CPUS", "HOST_CPUS", "find_cpu")
+load(":architectures.bzl", "ARCHITECTURES")
+load(":host.bzl", "HOST")
+load(":table.bzl", "CPUS", "find_cpu")
 
 # Not part of the public interface: the repositories that marchkit generates load it.
 visibility("public")
@@ -55,17 +56,20 @@ def refuse_global_flag(place, flag):
         fix = "--@marchkit//toolchain:tune=native"
     elif key in ["-march", "-mcpu"] and cpu:
         fix = "--config={0}, which is --platforms=@marchkit//toolchain/platforms:{0}".format(cpu)
-    elif key in ["-march", "-mcpu"] or (flag.startswith("-m") and flag[2:].removeprefix("no-") in HOST.features):
+    elif key in ["-march", "-mcpu"] or any([flag in row.switches for row in ARCHITECTURES.values()]):
         fix = ("a CPU's platform, or a CPU of your own, or put the flag in MARCHKIT_BUILD_ARCH_FLAGS, " +
                "which --platforms=@marchkit//toolchain/platforms:env reads")
     else:
         return
     fail("%s would bypass marchkit's CPU settings and checks. Instead use %s." % (place, fix))
 
+# What --cpu is when Bazel has set it, after the host or the platform.
+_NO_CHOICE = [name for row in ARCHITECTURES.values() for name in [row.bazel_cpu, row.baseline]]
+
 def _target_cpu_impl(ctx):
-    # Bazel's own --cpu is k8 on every x86-64 host, and no toolchain heeds it any more.
-    legacy_cpu = find_cpu(ctx.var["TARGET_CPU"], among = HOST_CPUS)
-    if legacy_cpu not in [None, HOST.bazel_cpu, HOST.baseline]:
+    # No toolchain heeds Bazel's own --cpu any more.
+    legacy_cpu = find_cpu(ctx.var["TARGET_CPU"])
+    if legacy_cpu and legacy_cpu not in _NO_CHOICE:
         fail("--cpu={0} has no effect on the code. Instead use --config={0}.".format(legacy_cpu))
     cpp = ctx.fragments.cpp
     for option, values in {"conlyopt": cpp.conlyopts, "copt": cpp.copts, "cxxopt": cpp.cxxopts}.items():
@@ -79,7 +83,7 @@ def _target_cpu_impl(ctx):
         fail("--@marchkit//toolchain:tune=%s is for another architecture than %s. " % (tune, info.cpu) +
              "Drop it, or name a CPU of the same kind.")
     if tune == "native":
-        tune = ctx.attr.native_cpu[CpuInfo].flags[0].removeprefix(HOST.cpu_flag)
+        tune = ctx.attr.native_cpu[CpuInfo].flags[0].removeprefix(HOST.cpu_flag).partition("+")[0]
     flags = info.flags + (["-mtune=" + tune] if tune else [])
     return [CpuInfo(architecture = info.architecture, cpu = info.cpu, features = info.features, flags = flags)]
 

@@ -1,7 +1,7 @@
 """What an export holds for a system, for a CPU and for a C++ runtime, as the installer's steps."""
 
-load("//toolchain/cpu:architectures.bzl", "HOST")
 load("//toolchain/cpu:features.bzl", "emitted", "macro")
+load("//toolchain/cpu:parts.bzl", "parts_of")
 load("//toolchain/cpu:table.bzl", "NAMES", "cpus_of")
 load("//toolchain/cpu:target_cpu.bzl", "table_cpu_info")
 load("//toolchain/multi_cpu:plan.bzl", "table_entries")
@@ -57,11 +57,12 @@ def _archive(path, compiler, architecture, sources):
         run("new/bin/llvm-ar", "rcsD", path, *objects)
     )
 
-def system_steps(system, gcc, has_openmp):
+def system_steps(system, host, gcc, has_openmp):
     """Lists the steps that come first.
 
     Args:
       system: A system's row.
+      host: The row of the architecture that the export runs on.
       gcc: The folder of the C++ runtime in its sysroot.
       has_openmp: Whether the LLVM has OpenMP's library.
 
@@ -73,21 +74,23 @@ def system_steps(system, gcc, has_openmp):
         ARCHITECTURE = system.architecture.name,
         GCC = gcc,
         GLIBC = system.glibc,
-        HOST = HOST.name,
+        HOST = host.name,
         TRIPLE = system.triple,
     ) + settings([("glibc", system.glibc), ("multiarch", system.architecture.name + "-linux-gnu")])
-    openmp = [("folder", "lib", "llvm/openmp")] if has_openmp and "openmp" in system.architecture.parts else []
+    is_offered = has_openmp and "openmp" in parts_of(system.architecture, host)
+    openmp = [("folder", "lib", "llvm/openmp")] if is_offered else []
     for kind, path, source in _COPIES + openmp:
         steps += copy(kind, path, source)
     for name, target in _LINKS.items():
         steps += link("bin/" + name, target)
     return steps
 
-def runtime_steps(kind):
+def runtime_steps(kind, architecture):
     """Lists the steps that fill CXX_RUNTIME_FOLDER. They follow the compilers' configuration files.
 
     Args:
       kind: static, shared or system.
+      architecture: The row of the one that they are for.
 
     Returns:
       Entries of a plan.
@@ -99,7 +102,7 @@ def runtime_steps(kind):
     for name, text in SCRIPTS.items():
         steps += write(folder + name, text + "\n")
     sources = ["cxx/bridge.cc", "cxx/bridge_new.cc", "cxx/bridge_streams.cc"]
-    steps += _archive(folder + "bridge.a", "clang++", HOST, sources)
+    steps += _archive(folder + "bridge.a", "clang++", architecture, sources)
     steps += write("subset.plan", plan_text(SUBSET_RULES + [
         ("archive", "new/sysroot/@GCC@/libstdc++.a"),
         ("bin", "new/bin"),

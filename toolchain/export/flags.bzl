@@ -144,7 +144,7 @@ def _flavour_impl(ctx):
             write("new/bin/clang++.cfg", _configuration(ctx, cxx + shared)) +
             write("new/bin/clang.cfg", _configuration(ctx, c + shared)) +
             settings([(key, _moved(ctx, value, "<ROOT>")) for key, value in entries]) +
-            runtime_steps(runtime.kind)
+            runtime_steps(runtime.kind, ctx.attr._cpu[CpuInfo].architecture)
         ),
     )]
 

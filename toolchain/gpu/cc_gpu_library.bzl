@@ -1,7 +1,7 @@
 """A library of CUDA and HIP sources."""
 
 load("@rules_cc//cc:cc_library.bzl", "cc_library")
-load("//toolchain/cpu:architectures.bzl", "needs_part")
+load("//toolchain/cpu:parts.bzl", "needs_part")
 load(":objects.bzl", "gpu_objects")
 
 visibility(["//", "//core/...", "//tests/..."])

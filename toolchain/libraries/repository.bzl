@@ -1,7 +1,7 @@
 """A repository with a cc_library for each conda-forge package of a lock."""
 
 load("//third_party:clients.bzl", "conda_prefix", "run")
-load("//toolchain/cpu:architectures.bzl", "HOST")
+load("//toolchain/cpu:architectures.bzl", "UNNAMED")
 load("//toolchain/repositories:dynamic.bzl", "dynamic_names", "loaded_from")
 load(":reachable.bzl", "reachable")
 
@@ -136,7 +136,7 @@ def _architecture(repository_ctx):
     for line in repository_ctx.read(repository_ctx.attr.lock).lower().splitlines():
         if line.strip().startswith("platform") and "linux-aarch64" in line:
             return "aarch64"
-    return HOST.name
+    return UNNAMED.name
 
 def _libraries_impl(repository_ctx):
     # Bazel starts this function again when it first meets another repository's file.

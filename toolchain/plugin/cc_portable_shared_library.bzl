@@ -3,7 +3,7 @@
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
-load("//toolchain/cpu:architectures.bzl", "if_offered", "offered_for")
+load("//toolchain/cpu:parts.bzl", "if_offered", "offered_for")
 load("//toolchain/flags:cxx_runtime.bzl", "DYNAMIC_RUNTIME", "STATIC_RUNTIME", "dynamic_runtime_flags")
 load("//toolchain/runtime/cxx:info.bzl", "CxxRuntimeInfo")
 load("//toolchain/support:plan.bzl", "files_in", "write_plan")

@@ -1,6 +1,7 @@
 """What a project chooses in its MODULE.bazel or WORKSPACE, checked and cleaned."""
 
-load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES", "HOST")
+load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES", "UNNAMED", "host_of")
+load("//toolchain/cpu:cpu_flags.bzl", "architecture_for")
 load("//toolchain/cpu:names.bzl", "squash")
 load("//toolchain/sysroot:table.bzl", "BASELINE_GLIBC", "version_numbers")
 load(":origin.bzl", "ORIGIN_ATTRS", "check_origin")
@@ -46,7 +47,7 @@ def _feature(values):
 def _sysroot(values):
     values = _given("sysroot", values)
     check_origin("marchkit's sysroot", values)
-    typed = values.get("architecture", HOST.name)
+    typed = values.get("architecture", UNNAMED.name)
     names = [name for name in ARCHITECTURES if squash(name) == squash(typed)]
     if not names:
         fail("marchkit's sysroot has the architecture %r. Use one of: %s." % (typed, ", ".join(ARCHITECTURES)))
@@ -94,20 +95,32 @@ def clean_choices(llvm, sysroots, defaults, features):
 
 _FILE = """CHOICES = json.decode(%r)
 
+HOST_NAME = %r
+
+# The architecture of each of the project's own CPUs, by its squashed name.
+OWN_ARCHITECTURES = %r
+
 # marchkit's own files can name only the repositories that its MODULE.bazel lists.
 def repository_label(text):
     return Label(text)
 """
 
 def _choices_repository_impl(repository_ctx):
+    host = host_of(repository_ctx)
+    cpus = repository_ctx.attr.cpus
+    own = {squash(name): architecture_for(" ".join(flags), host).name for name, flags in cpus.items()}
+    text = _FILE % (repository_ctx.attr.json, host.name, own)
     repository_ctx.file("BUILD.bazel", executable = False)
-    repository_ctx.file("choices.bzl", _FILE % repository_ctx.attr.json, executable = False, legacy_utf8 = False)
+    repository_ctx.file("choices.bzl", text, executable = False, legacy_utf8 = False)
 
-_choices_repository = repository_rule(implementation = _choices_repository_impl, attrs = {"json": attr.string()})
+_choices_repository = repository_rule(
+    implementation = _choices_repository_impl,
+    attrs = {"cpus": attr.string_list_dict(), "json": attr.string()},
+)
 
-def choices_repository(name, choices):
+def choices_repository(name, choices, cpus):
     """Defines the repository from which the toolchain's BUILD files load the choices. It downloads nothing."""
-    _choices_repository(name = name, json = json.encode({
+    _choices_repository(name = name, cpus = cpus, json = json.encode({
         "defaults": choices.defaults,
         "features": choices.features,
         "sysroots": [{key: sysroot[key] for key in ["architecture", "glibc"]} for sysroot in choices.sysroots],

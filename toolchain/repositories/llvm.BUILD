@@ -1,5 +1,5 @@
 load("@marchkit//toolchain:clang_toolchain.bzl", "clang_toolchain")
-load("@marchkit//toolchain/cpu:architectures.bzl", "needs_part")
+load("@marchkit//toolchain/cpu:parts.bzl", "needs_part")
 load("@rules_cc//cc:cc_import.bzl", "cc_import")
 
 package(default_visibility = ["//visibility:public"])

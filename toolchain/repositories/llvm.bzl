@@ -1,7 +1,7 @@
 """Clang, lld, LLVM's binary tools and run-time libraries."""
 
 load("//third_party:clients.bzl", "conda_prefix", "copy", "run")
-load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES", "HOST")
+load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES", "host_of")
 load(":dynamic.bzl", "dynamic_names", "loaded_from")
 load(":origin.bzl", "ORIGIN_ATTRS", "delete_unpacked", "origin_folder")
 
@@ -41,10 +41,6 @@ _RUNTIMES = tuple(["libclang_rt." + name for name in ["asan", "fuzzer", "lsan", 
 def _children(folder, prefixes = ""):
     paths = folder.readdir(watch = "no") if folder.is_dir else []
     return [path for path in paths if path.basename.startswith(prefixes)]
-
-def _host_folders(folder):
-    """LLVM's own releases keep run-time libraries in a folder that is named for their triple."""
-    return _children(folder, HOST.name + "-")
 
 def _resources(prefix, what):
     """Returns the folder of Clang's headers, whose name is LLVM's major version."""
@@ -96,7 +92,8 @@ def _copy_resources(repository_ctx, resources):
             run(repository_ctx, "bin/llvm-strip", "--strip-debug", "%s/lib/linux/%s" % (folder, name))
 
 def _copy_openmp(repository_ctx, libraries):
-    for folder in [libraries] + _host_folders(libraries):
+    # LLVM's own releases keep run-time libraries in a folder that is named for their triple.
+    for folder in [libraries] + _children(libraries, host_of(repository_ctx).name + "-"):
         names = dynamic_names(repository_ctx, "bin/llvm-readelf", folder.get_child("libomp.so"))
         if names and names.soname == "libomp.so":
             copy(repository_ctx, [folder.get_child("libomp.so")], "openmp")

@@ -6,23 +6,29 @@ load(":probed_cpu.bzl", "probe")
 
 visibility(["//", "//tests/..."])
 
-_EXAMPLE = '["-march=haswell", "-maes"]'
+_EXAMPLE = '["-march=haswell", "-maes"] or ["-mcpu=cortex-a76"]'
 
 def _repository_impl(repository_ctx):
     cpus = {}
     for typed, flags in repository_ctx.attr.cpus.items():
         cpu = probe(repository_ctx, " ".join(flags), struct(
             shown = "The CPU %r, with the flags %r" % (typed, flags),
-            fix = "give it Clang's -m flags for an x86-64 CPU, such as %s." % _EXAMPLE,
+            fix = "give it Clang's -m flags for one CPU, such as %s." % _EXAMPLE,
         ))
         as_typed = [typed] if typed.replace("_", "").replace("-", "").isalnum() else []
         labels = {label: None for label in spellings(own_name(typed)) + as_typed}
-        cpus[own_name(typed)] = struct(features = cpu.features, flags = cpu.flags, spellings = labels.keys())
+        cpus[own_name(typed)] = struct(
+            architecture = cpu.architecture.name,
+            features = cpu.features,
+            flags = cpu.flags,
+            spellings = labels.keys(),
+        )
     repository_ctx.file("cpus.bzl", "CPUS = %r\n" % cpus, executable = False)
     for folder, build_file in {"": "root", "cpu/": "cpu", "platforms/": "platforms"}.items():
         repository_ctx.symlink(Label(":own_cpus/%s.BUILD" % build_file), folder + "BUILD.bazel")
 
-_repository = repository_rule(
+own_cpus_repository = repository_rule(
+    doc = "It is fetched only when a build names one of its CPUs.",
     implementation = _repository_impl,
     attrs = {"cpus": attr.string_list_dict()},
     # The flags may say `native`, and a new Bazel server may be on another machine.
@@ -49,16 +55,19 @@ def own_cpus_problem(cpus):
         seen[squash(name)] = name
     return None
 
-def own_cpus_repository(cpus):
-    """Defines the repository, which is fetched only when a build names one of its CPUs.
+def clean_own_cpus(cpus):
+    """Checks a project's definitions.
 
     Args:
       cpus: Pairs of a name and its flags.
+
+    Returns:
+      The list of flags of each, by name.
     """
     cpus = [(name, [flags] if type(flags) == "string" else flags) for name, flags in cpus]
     if own_cpus_problem(cpus):
         fail(own_cpus_problem(cpus))
-    _repository(name = "marchkit_cpus", cpus = dict(cpus))
+    return dict(cpus)
 
 cpu_tag = tag_class(attrs = {
     "flags": attr.string_list(mandatory = True, doc = "Clang's -m flags for it."),

@@ -5,6 +5,7 @@ load("//toolchain/sysroot:table.bzl", "BASELINE_GLIBC", "SYSTEMS")
 load(":choices.bzl", "choices_repository")
 load(":gpu.bzl", "cuda_repository", "hip_repository")
 load(":llvm.bzl", "llvm_repository", "llvm_tools_repository")
+load(":own_cpus.bzl", "clean_own_cpus", "own_cpus_repository")
 load(":probed_cpu.bzl", "probed_cpu")
 load(":sysroot.bzl", "sysroot_repository")
 
@@ -33,13 +34,16 @@ def _sysroot_repositories(own):
     for name, sysroot in sysroots.items():
         sysroot_repository(name = "marchkit_sysroot_" + name, **sysroot)
 
-def toolchain_repositories(choices):
+def toolchain_repositories(choices, cpus):
     """Defines the repositories. Each is fetched only when a build needs it.
 
     Args:
       choices: The result of clean_choices.
+      cpus: The project's own CPUs, as pairs of a name and its flags.
     """
-    choices_repository(name = "marchkit_choices", choices = choices)
+    cpus = clean_own_cpus(cpus)
+    choices_repository(name = "marchkit_choices", choices = choices, cpus = cpus)
+    own_cpus_repository(name = "marchkit_cpus", cpus = cpus)
     _llvm_repositories(choices.llvm)
     _sysroot_repositories(choices.sysroots)
 

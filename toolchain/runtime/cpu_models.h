@@ -14,7 +14,7 @@ typedef struct {
   marchkit_features features;
 } marchkit_cpu_model;
 
-#define MARCHKIT_X(name, vendor, qemu, rank, features) {name, vendor, rank, features},
+#define MARCHKIT_X(name, vendor, rank, features) {name, vendor, rank, features},
 static const marchkit_cpu_model marchkit_cpu_models[] = {MARCHKIT_CPU_TABLE(MARCHKIT_X)};
 #undef MARCHKIT_X
 

@@ -4,7 +4,7 @@ Repository rules load table.bzl instead, since they run before the project's cho
 """
 
 load("@marchkit_choices//:choices.bzl", "CHOICES", "repository_label")
-load("//toolchain/cpu:architectures.bzl", "HOST")
+load("//toolchain/cpu:host.bzl", "HOST")
 load(":table.bzl", "BASELINE_GLIBC", "SYSTEMS", "describe_system", "version_numbers")
 
 visibility("//toolchain/...")

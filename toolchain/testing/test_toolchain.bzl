@@ -1,6 +1,6 @@
 """Says where a test that is built for one of marchkit's platforms may run."""
 
-load("//toolchain/cpu:architectures.bzl", "HOST")
+load("//toolchain/cpu:host.bzl", "HOST")
 
 # Not part of the public interface: the repositories that marchkit generates load it.
 visibility("public")

@@ -1,8 +1,7 @@
 """Binds the runner to the configuration's CPU, to QEMU and to the sysroot's libraries."""
 
-load("//toolchain/cpu:architectures.bzl", "HOST")
-load("//toolchain/cpu:features.bzl", "mask")
-load("//toolchain/cpu:table.bzl", "CPUS", "cpus_of")
+load("//toolchain/cpu:host.bzl", "HOST")
+load("//toolchain/cpu:table.bzl", "CPUS")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
 load("//toolchain/settings:settings.bzl", "is_tool")
 load("//toolchain/support:plan.bzl", "write_plan")
@@ -10,23 +9,24 @@ load("//toolchain/sysroot:info.bzl", "SysrootInfo")
 
 visibility("//tools/export")
 
-def needs_init_once(system):
+def needs_init_once(system, host):
     """Returns whether a system's root needs init_once.c. The runner starts the loader only on the host's own CPU."""
-    return system.initialises_twice and system.architecture.name == HOST.name
-
-def _features_entry(cpu):
-    return ("features", mask(cpu.architecture, cpu.features) if cpu.architecture.name == HOST.name else None)
+    return system.initialises_twice and system.architecture.name == host.name
 
 def cpu_entries(cpu):
     """Returns what the runner's plan says of a CpuInfo."""
-    foreign = {} if cpu.architecture.name == HOST.name else cpus_of(cpu.architecture)
-    models = ["%s=%s" % (name, row.qemu) for name, row in foreign.items()]
-    return [("cpu", cpu.cpu), ("model", models), _features_entry(cpu)]
+    return [("cpu", cpu.cpu), ("feature", cpu.features)]
 
 def system_entries(system):
     """Returns what it says of a system's row, whose glibc may need features of its own."""
-    folders = [system.library_folder] + system.other_library_folders
-    return [("loader", system.loader), ("library_folder", folders), _features_entry(CPUS[system.least_cpu])]
+    return [
+        ("architecture", system.architecture.name),
+        ("feature", CPUS[system.least_cpu].features),
+        ("library_folder", [system.library_folder] + system.other_library_folders),
+        ("loader", system.loader),
+        ("qemu_options", system.architecture.qemu_options or None),
+        ("sanitizers", "yes" if system.architecture.qemu_runs_sanitizers else None),
+    ]
 
 def _runfiles_path(ctx, file):
     return ctx.workspace_name + "/" + file.short_path
@@ -35,7 +35,7 @@ def _root(ctx, system):
     """Returns the folder that QEMU lays over the host's root."""
     root = ctx.actions.declare_directory("root")
     libraries = list(ctx.files.libraries)
-    if needs_init_once(system):
+    if needs_init_once(system, HOST):
         libraries.append(ctx.file.init_once)
     plan = write_plan(ctx, "root.plan", system_entries(system) + [("library", libraries)])
     ctx.actions.run(

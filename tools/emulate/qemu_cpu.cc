@@ -1,54 +1,67 @@
 #include "tools/emulate/qemu_cpu.h"
 
+#include <algorithm>
 #include <string>
 #include <string_view>
-#include <utility>
+#include <vector>
 
-#include "toolchain/runtime/cpu_detect.h"
 #include "toolchain/support/text.h"
+#include "tools/emulate/qemu_table.h"
 
 namespace marchkit {
 namespace {
 
-struct Emulated {
-  marchkit_features feature;
-  const char* flag;
-  marchkit_features needs;  // QEMU gets the feature wrong without these.
+struct Feature {
+  std::string_view architecture;
+  std::string_view name;
+  std::string_view flag;   // Empty if only a model brings the feature.
+  std::string_view needs;  // QEMU gets the feature wrong without these.
 };
 
-#define MARCHKIT_X(id, flag, needs) {MARCHKIT_FEATURE(id), flag, needs},
-constexpr Emulated kEmulated[] = {MARCHKIT_QEMU_FEATURES(MARCHKIT_X)};
+#define MARCHKIT_X(...) {__VA_ARGS__},
+constexpr Feature kFeatures[] = {MARCHKIT_QEMU_FEATURES(MARCHKIT_X)};
+constexpr EmulatedCpu kCpus[] = {MARCHKIT_QEMU_CPUS(MARCHKIT_X)};
 #undef MARCHKIT_X
 
-const char* BaseModel(std::string_view name) {
-#define MARCHKIT_X(cpu, vendor, qemu, rank, features) {cpu, qemu},
-  constexpr std::pair<std::string_view, const char*> kModels[] = {MARCHKIT_CPU_TABLE(MARCHKIT_X)};
-#undef MARCHKIT_X
-  for (const auto& [cpu, model] : kModels) {
-    if (cpu == name) return model;
+// Returns the oldest model with all the features that no switch can add.
+std::string_view ModelFor(const EmulatedCpu& cpu) {
+  for (const EmulatedCpu& known : CpusOf(cpu.architecture)) {
+    const auto is_lacking = [&](const Feature& feature) {
+      return feature.flag.empty() && HasField(cpu.features, feature.name) &&
+             !HasField(known.features, feature.name);
+    };
+    if (std::ranges::none_of(kFeatures, is_lacking)) return known.model;
   }
-  return kModels[0].second;
+  return "max";
 }
 
 }  // namespace
 
-marchkit_features NotEmulated(marchkit_features features) {
-  marchkit_features rest = features;
-  for (const auto& [feature, flag, needs] : kEmulated) {
-    if ((needs & ~features) == 0) rest &= ~feature;
+std::vector<EmulatedCpu> CpusOf(std::string_view architecture) {
+  std::vector<EmulatedCpu> cpus;
+  for (const EmulatedCpu& cpu : kCpus) {
+    if (cpu.architecture == architecture) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+std::vector<std::string_view> NotEmulated(std::string_view features) {
+  const auto is_there = [&](std::string_view name) { return HasField(features, name); };
+  std::vector<std::string_view> rest = Fields(features);
+  for (const Feature& feature : kFeatures) {
+    if (std::ranges::all_of(Fields(feature.needs), is_there)) std::erase(rest, feature.name);
   }
   return rest;
 }
 
-std::string QemuCpu(std::string_view name, marchkit_features features) {
-  // Without check=off QEMU warns of each system-level feature that it lacks.
-  std::string cpu = std::string(BaseModel(name)) + ",check=off";
-  if ((features & MARCHKIT_FEATURE(AVX)) != 0) cpu += ",+xsave";
-  for (const auto& [feature, flag, needs] : kEmulated) {
-    cpu += (features & feature) != 0 ? ",+" : ",-";
-    cpu += flag;
+std::string QemuCpu(const EmulatedCpu& cpu, std::string_view options) {
+  std::string text = Cat(cpu.model.empty() ? ModelFor(cpu) : cpu.model, options);
+  if (HasField(cpu.features, "avx")) text += ",+xsave";
+  for (const Feature& feature : kFeatures) {
+    if (feature.architecture != cpu.architecture || feature.flag.empty()) continue;
+    text += Cat(HasField(cpu.features, feature.name) ? ",+" : ",-", feature.flag);
   }
-  return cpu;
+  return text;
 }
 
 std::string FirstLacked(std::string_view cpu, std::string_view lacks) {

@@ -9,9 +9,16 @@ shift
 
 # Some versions exit with 1 after this list.
 models=" $("$qemu" -cpu help </dev/null | tr '\n' ' ' || true) "
+
+# QEMU checks the CPU before it loads the program, so it does no harm if Bash is of another architecture.
+outcome() {
+  "$qemu" -cpu "$1,enforce" "$BASH" --version 2>&1 || echo "$?"
+}
+
+usual="$(outcome max)"
 for word in "$@"; do
   if [[ "$word" == +* ]]; then
-    "$qemu" -cpu "max,$word,enforce" "$BASH" --version >/dev/null 2>&1 || echo "$word"
+    [[ "$models" == *" max "* && "$(outcome "max,$word")" == "$usual" ]] || echo "$word"
   elif [[ "$models" != *" $word "* ]]; then
     echo "$word"
   fi

@@ -6,10 +6,11 @@
 //   qemu, root               QEMU, if there is one, and what make_root filled; both below FOLDER
 //   qemu_lacks               what qemu_probe.sh printed for that QEMU, below FOLDER
 //   loader, library_folder   their paths in that root
+//   architecture             that of the root
 //   cpu                      the name of the CPU to emulate unless an option names another
-//   features                 masks of what it has, if it is of the host's architecture
-//   model                    otherwise, NAME=MODEL for each CPU of its architecture, in QEMU's
-//   words
+//   feature                  one that it has; this repeats
+//   qemu_options             what follows a model in QEMU's -cpu, if anything does
+//   sanitizers               whether QEMU can run those for the architecture
 //
 // Two options are private. --qemu=FOLDER is where `qemu` and `qemu_lacks` are instead.
 // --host-libraries emulates only the CPU, for a program that was built for this system.
@@ -41,6 +42,7 @@
 
 namespace {
 
+using marchkit::EmulatedCpu;
 using marchkit::support::Plan;
 
 // As `env` and `timeout` do, so that it is not taken for the program's status.
@@ -62,26 +64,23 @@ constexpr char kElse[] =
   Fail(marchkit::support::TryToBecome(command));
 }
 
-const marchkit_cpu_model& FindCpu(const char* text) {
-  if (const marchkit_cpu_model* model = marchkit_cpu_find(text)) return *model;
-  std::string message =
-      "--cpu names no CPU of x86-64. Use the emulator of a build for Arm, or one of:";
-  for (const marchkit_cpu_model& model : marchkit_cpu_models) (message += ' ') += model.name;
-  Fail(message);
+std::optional<EmulatedCpu> FindCpu(std::string_view architecture, const char* text) {
+  for (const EmulatedCpu& cpu : marchkit::CpusOf(architecture)) {
+    if (marchkit_same_name(std::string(cpu.name).c_str(), text)) return cpu;
+  }
+  return std::nullopt;
 }
 
-std::string FindModel(const Plan& plan, const char* text) {
-  std::string message = "--cpu names no CPU of this build's architecture. Use one of:";
-  for (const std::string& line : plan.All("model")) {
-    const std::string name = line.substr(0, line.find('='));
-    if (marchkit_same_name(name.c_str(), text)) return line.substr(name.size() + 1);
-    message += " " + name;
-  }
+EmulatedCpu CpuOfOption(std::string_view architecture, const char* text) {
+  if (const auto cpu = FindCpu(architecture, text)) return *cpu;
+  std::string message = marchkit::Cat("--cpu names no CPU of ", architecture,
+                                      ". Use the emulator of a build for that CPU, or one of:");
+  for (const EmulatedCpu& cpu : marchkit::CpusOf(architecture)) (message += ' ') += cpu.name;
   Fail(message);
 }
 
 // Returns the bytes of an ELF file's e_machine, which every class of file has in the same place.
-std::string MachineOf(const char* path) {
+std::string MachineOf(const std::string& path) {
   std::string machine(sizeof(Elf64_Ehdr::e_machine), '\0');
   std::ifstream(path)
       .seekg(offsetof(Elf64_Ehdr, e_machine))
@@ -95,13 +94,17 @@ std::string Before(const char* variable, const std::string& first) {
   return callers != nullptr && *callers != '\0' ? first + ":" + callers : first;
 }
 
-[[noreturn]] void RunOnHostCpu(const Plan& plan, const std::string& root,
-                               marchkit_features features, char** program) {
+[[noreturn]] void RunOnHostCpu(const Plan& plan, const std::string& root, std::string_view features,
+                               char** program) {
   const std::string cause =
-      "QEMU cannot emulate " + marchkit::FeatureWords(marchkit::NotEmulated(features));
-  const marchkit_features usable = marchkit_cpu_detect(marchkit_this_cpu(), features).usable;
-  if (usable != features) {
-    Fail(cause + ", and this machine lacks " + marchkit::FeatureWords(features & ~usable) +
+      "QEMU cannot emulate " + marchkit::Join(marchkit::NotEmulated(features), " ");
+  // No two architectures have a feature of the same name.
+  const std::string usable = marchkit::FeatureWords(
+      marchkit_cpu_detect(marchkit_this_cpu(), MARCHKIT_ALL_FEATURES).usable);
+  std::vector<std::string_view> lacked = marchkit::Fields(features);
+  std::erase_if(lacked, [&](std::string_view name) { return marchkit::HasField(usable, name); });
+  if (!lacked.empty()) {
+    Fail(cause + ", and this machine lacks " + marchkit::Join(lacked, " ") +
          ". Run this on a machine that has them, or choose an older CPU.");
   }
   std::fprintf(stderr, "marchkit emulate: %s; using this machine's CPU.\n", cause.c_str());
@@ -122,26 +125,23 @@ int main(int argc, char** argv) {
   const std::string folder = std::string(argv[1]) + "/";
   const Plan plan = Plan::Read(argv[2]);
   const std::string root = folder + plan.One("root");
-  const bool is_foreign = plan.Has("model");
-  std::string name = plan.One("cpu");
-  marchkit_features features = 0;
-  for (const std::string& mask : plan.All("features")) features |= std::stoull(mask, nullptr, 16);
+  const std::string architecture = plan.One("architecture");
+  const std::string name = plan.One("cpu");
+  const std::string features = marchkit::Join(plan.All("feature"), " ");
+  const std::string qemu_options = marchkit::Join(plan.All("qemu_options"), "");
+  const std::optional<EmulatedCpu> known = FindCpu(architecture, name.c_str());
+  EmulatedCpu cpu = {architecture, name, known ? known->model : "", features};
   std::string qemu_folder = folder;
   bool has_root = true;
   std::optional<std::string> qemu_cpu;
-  if (is_foreign) qemu_cpu = FindModel(plan, name.c_str());
 
   char** program = argv + 3;
   for (; *program != nullptr && **program == '-'; ++program) {
     const std::string_view option = *program;
-    if (option.starts_with("--cpu=") && is_foreign) {
-      qemu_cpu = FindModel(plan, std::strchr(*program, '=') + 1);
-    } else if (option.starts_with("--cpu=")) {
-      const marchkit_cpu_model& model = FindCpu(std::strchr(*program, '=') + 1);
-      name = model.name;
-      features = model.features;
+    if (option.starts_with("--cpu=")) {
+      cpu = CpuOfOption(architecture, std::strchr(*program, '=') + 1);
     } else if (option.starts_with("--qemu-cpu=")) {
-      qemu_cpu = std::string(std::strchr(*program, '=') + 1) + (is_foreign ? "" : ",check=off");
+      qemu_cpu = std::strchr(*program, '=') + 1 + qemu_options;
     } else if (option.starts_with("--qemu=")) {
       qemu_folder = std::string(std::strchr(*program, '=') + 1) + "/";
     } else if (option == "--host-libraries") {
@@ -162,15 +162,16 @@ int main(int argc, char** argv) {
 
   // A script's interpreter belongs to the host.
   if (!marchkit::IsElfFile(*program)) Execute({}, program);
-  if (is_foreign == (MachineOf(*program) == MachineOf("/proc/self/exe"))) {
+  if (MachineOf(*program) != MachineOf(root + "/" + plan.One("loader"))) {
     Fail(marchkit::Cat(
-        *program, " is for another architecture than ", plan.One("cpu"),
+        *program, " is for another architecture than ", name,
         ". Use the emulator for the program's own CPU, which `marchkit audit` names."));
   }
 
   if (!qemu_cpu) {
-    if (marchkit::NotEmulated(features) != 0) RunOnHostCpu(plan, root, features, program);
-    qemu_cpu = marchkit::QemuCpu(name, features);
+    if (!marchkit::NotEmulated(cpu.features).empty())
+      RunOnHostCpu(plan, root, cpu.features, program);
+    qemu_cpu = marchkit::QemuCpu(cpu, qemu_options);
   }
   const std::string qemu = plan.Has("qemu") ? qemu_folder + plan.One("qemu") : "";
   if (access(qemu.c_str(), X_OK) != 0) {
@@ -182,7 +183,7 @@ int main(int argc, char** argv) {
     Fail(marchkit::Cat("this QEMU cannot emulate ", lacked, ". Install qemu-user 9 or later",
                        kElse));
   }
-  if (is_foreign) {
+  if (plan.Has("sanitizers")) {
     // A sanitizer would start itself again to fix its addresses, and QEMU does not follow an exec.
     // The search for leaks needs ptrace, which QEMU lacks.
     personality(personality(0xffffffff) | ADDR_NO_RANDOMIZE);

@@ -9,11 +9,12 @@ visibility("private")
 
 _FOLDER = "libexec/emulator/"
 
-def emulator_steps(system, scripts):
+def emulator_steps(system, host, scripts):
     """Lists the steps for a system. The plan that they write still lacks the CPU.
 
     Args:
       system: A system's row.
+      host: The row of the architecture that the export runs on.
       scripts: The kit's paths of what find_qemu.sh runs on.
 
     Returns:
@@ -22,8 +23,8 @@ def emulator_steps(system, scripts):
     paths = system_entries(system)
     libraries = ["sysroot/" + system.library_folder, "sysroot/" + system.loader]
     libraries += ["old_runtime"] if "system_runtime" in system.architecture.parts else []
-    libraries += ["kit/bin/libmarchkit_init_once.so"] if needs_init_once(system) else []
-    arguments = find_qemu_arguments(system.architecture)
+    libraries += ["kit/bin/libmarchkit_init_once.so"] if needs_init_once(system, host) else []
+    arguments = find_qemu_arguments(system.architecture, host)
     places = [("root", "root"), ("qemu", arguments[0]), ("qemu_lacks", "lacks")]
     steps = copy("program", "bin/emulate", "kit/tools/export/emulate.sh")
     steps += copy("program", _FOLDER + "runner", "kit/bin/runner")

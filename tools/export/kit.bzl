@@ -8,8 +8,11 @@ The last two alone give only bin/emulate. A kit for the wheel also has recipes/S
 toolchain/sysroot/make.sh, and table.json, which describes the CPUs, the systems and LLVM.
 """
 
+load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES", "by_architecture")
+load("//toolchain/cpu:host.bzl", "HOST")
 load("//toolchain/cpu:table.bzl", "CPUS", "NAMES")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo", "table_cpu_info")
+load("//toolchain/cpu:transition.bzl", "transition_to")
 load("//toolchain/export:contents.bzl", "cpu_steps", "system_steps")
 load("//toolchain/export:flags.bzl", "FlavourInfo")
 load("//toolchain/export:steps.bzl", "copy", "variables")
@@ -32,18 +35,25 @@ KitInfo = provider(
     },
 )
 
-_FLAGS = [str(Label("//toolchain:" + name)) for name in ["cxx11_abi", "cxx_runtime", "polyfills"]]
+_FLAGS = [str(Label("//toolchain:" + name)) for name in ["cxx11_abi", "cxx_runtime", "polyfills"]] + [
+    "//command_line_option:platforms",
+]
+
+# A flavour is a template over the CPU, but it can be worked out only for a CPU that has its C++ runtime.
+_WITH_EVERY_RUNTIME = [row.baseline for row in ARCHITECTURES.values() if "system_runtime" in row.parts][0]
 
 def _flavours_impl(settings, attr):
     if not attr.for_wheel:
         return [settings]
     return [
-        dict(zip(_FLAGS, [True, runtime, polyfills]))
+        dict(zip(_FLAGS, [True, runtime, polyfills, [str(Label("//toolchain/platforms:" + _WITH_EVERY_RUNTIME))]]))
         for runtime in ["shared", "static", "system"]
         for polyfills in [False, True]
     ]
 
 _flavours = transition(implementation = _flavours_impl, inputs = _FLAGS, outputs = _FLAGS)
+
+_for_host = transition_to(lambda attr: ARCHITECTURES[attr.host].baseline)
 
 def _path(file):
     return file.owner.package + "/" + (file.owner.name if file.is_source else file.basename)
@@ -53,13 +63,14 @@ def _gcc(ctx, system):
     return sysroot.gcc.removeprefix(sysroot.root + "/").replace(sysroot.system.triple, system.triple)
 
 def _plans(ctx, systems, cpus):
+    host = ARCHITECTURES[ctx.attr.host]
     scripts = [_path(file) for file in ctx.files.qemu_scripts]
     has_openmp = bool([file for file in ctx.files._llvm if file.owner.name.startswith("openmp/")])
     auditor = copy("program", "libexec/marchkit", "kit/bin/marchkit")
     plans = {"flavours/" + target[FlavourInfo].name: target[FlavourInfo].steps for target in ctx.attr._flavours}
     for system in systems:
-        plans["systems/" + system.name] = system_steps(system, _gcc(ctx, system), has_openmp) + auditor
-        plans["emulators/" + system.name] = emulator_steps(system, scripts)
+        plans["systems/" + system.name] = system_steps(system, host, _gcc(ctx, system), has_openmp) + auditor
+        plans["emulators/" + system.name] = emulator_steps(system, host, scripts)
     for cpu in cpus:
         plans["cpus/" + cpu.cpu] = cpu_steps(cpu) + variables(AUDIT_CPU = cpu_limit(cpu))
         plans["emulated/" + cpu.cpu] = emulated_cpu_steps(cpu)
@@ -80,6 +91,7 @@ def _table(ctx):
             }
             for name, cpu in CPUS.items()
         },
+        "host_baseline": ARCHITECTURES[ctx.attr.host].baseline,
         "llvm": [file.owner.name for file in ctx.files._llvm],
         "names": NAMES,
         "systems": {
@@ -111,7 +123,7 @@ def _kit_impl(ctx):
     else:
         texts = _plans(ctx, [system], [cpu])
     sources = {_path(file): file for file in ctx.files.srcs + ctx.files.qemu_scripts} | _licenses(ctx)
-    sources |= {"bin/" + file.basename: file for file in ctx.files.programs}
+    sources |= {"bin/" + file.basename: file for file in ctx.files.programs + ctx.files.foreign_programs}
 
     folder = ctx.label.name + ".files"
     files = {path: ctx.actions.declare_file(folder + "/" + path) for path in texts.keys() + sources.keys()}
@@ -131,10 +143,12 @@ def _kit_impl(ctx):
         ],
     )]
 
-kit = rule(
+_kit = rule(
     implementation = _kit_impl,
     attrs = {
         "for_wheel": attr.bool(doc = "Whether it is for every CPU, system and flavour, and not the configuration's."),
+        "foreign_programs": attr.label_list(cfg = _for_host, doc = "`programs`, if `host` is not this machine's."),
+        "host": attr.string(doc = "The architecture that the kit runs on."),
         "license_files": attr.label_list(allow_files = True, doc = "Those of the libraries in `programs`."),
         "programs": attr.label_list(cfg = "exec", doc = "They run where Clang does, whatever the toolchain is for."),
         "qemu_scripts": attr.label_list(allow_files = True, doc = "What find_qemu.sh runs on."),
@@ -148,3 +162,25 @@ kit = rule(
         "_toolchain_facts": attr.label(default = "//tools/release:toolchain_facts"),
     },
 )
+
+def kit(name, programs, for_wheel = False, **kwargs):
+    """Defines a kit. That of a wheel runs on the configuration's architecture, and any other on this machine.
+
+    Args:
+      name: The target's name.
+      programs: What goes into bin/.
+      for_wheel: As in the rule.
+      **kwargs: The rule's other attributes.
+    """
+
+    def host(architecture):
+        return architecture.name if for_wheel else HOST.name
+
+    _kit(
+        name = name,
+        for_wheel = for_wheel,
+        foreign_programs = by_architecture(lambda row: [] if host(row) == HOST.name else programs),
+        host = by_architecture(host),
+        programs = by_architecture(lambda row: programs if host(row) == HOST.name else []),
+        **kwargs
+    )

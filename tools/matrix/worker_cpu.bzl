@@ -2,8 +2,9 @@
 
 load("//toolchain/cpu:features.bzl", "is_emulated", "within")
 load("//toolchain/cpu:find_cpus.bzl", "known_cpu")
+load("//toolchain/cpu:host.bzl", "HOST")
 load("//toolchain/cpu:names.bzl", "squash")
-load("//toolchain/cpu:table.bzl", "CPUS", "HOST_CPUS", "find_cpu")
+load("//toolchain/cpu:table.bzl", "CPUS", "cpus_of", "find_cpu")
 
 visibility("private")
 
@@ -13,10 +14,10 @@ def _worker_cpu_flag_impl(ctx):
     text = ctx.build_setting_value
     if squash(text) in ["", "native"]:
         return [_WorkerInfo(features = ctx.attr.host_features)]
-    if not find_cpu(text, among = HOST_CPUS):
+    if not find_cpu(text, among = cpus_of(HOST)):
         fail("--@marchkit//tools/matrix:worker_cpu=%r names no CPU. Use native or one of: %s." % (
             text,
-            ", ".join(HOST_CPUS),
+            ", ".join(cpus_of(HOST)),
         ))
     return [_WorkerInfo(features = CPUS[find_cpu(text)].features)]
 

@@ -30,13 +30,16 @@ void ReadElf(Bytes bytes, Entry& entry) {
   if (!facts.ok() || !file.ok() || !facts->linked() || facts->for_gpu) return;
   entry.kind = facts->is_program() ? Kind::kProgram : Kind::kLibrary;
   entry.linking = facts->linking;
+  for (const audit::Architecture& architecture : audit::Architectures()) {
+    if (architecture.name == entry.linking.platform->name) entry.architecture = &architecture;
+  }
   // Linkers put the names ahead of the code.
   const Section *names = file->FindSection(".dynstr"), *code = file->FindSection(".text");
   entry.was_patched = names != nullptr && code != nullptr && names->address > code->address;
   if (const std::optional<CodeNote> guard = ParseNotes(*file).guard) {
     entry.guard = guard->cpu;
-    if (audit::FindCpu(entry.guard) == nullptr) {
-      entry.guard = "x86-64+" + Join(Fields(guard->features), "+");
+    if (audit::FindCpu(entry.guard) == nullptr && entry.architecture != nullptr) {
+      entry.guard = Cat(entry.architecture->cpus[0].name, "+", Join(Fields(guard->features), "+"));
     }
   }
 }

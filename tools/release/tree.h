@@ -11,6 +11,7 @@
 #include <vector>
 
 #include "toolchain/support/plan.h"
+#include "tools/audit/code/cpus.h"
 #include "tools/audit/linking.h"
 
 namespace marchkit::release {
@@ -25,7 +26,8 @@ struct Entry {
 
   // Of a program or a shared library:
   bool was_patched = false;  // By patchelf, after which objcopy may break it.
-  std::string guard;         // The CPU of its start-up guard, as the auditor takes it.
+  const audit::Architecture* architecture = nullptr;  // Null unless the auditor knows its CPUs.
+  std::string guard;  // The CPU of its start-up guard, as the auditor takes it.
   audit::Linking linking;
   std::map<std::string, std::filesystem::path> needs;  // The paths of those that the tree has.
 

@@ -7,6 +7,7 @@
 
 #include "toolchain/support/files.h"
 #include "toolchain/support/text.h"
+#include "tools/audit/code/cpus.h"
 #include "tools/audit/limits.h"
 #include "tools/release/relocate.h"
 #include "tools/release/tree.h"
@@ -18,6 +19,17 @@ namespace fs = std::filesystem;
 using Kind = Entry::Kind;
 using support::Plan;
 
+void CheckArchitecture(const Plan& plan, const Tree& tree, const Build& build) {
+  const audit::Cpu* const cpu = audit::FindCpu(build.cpu);
+  for (const auto& [path, entry] : tree.entries()) {
+    const audit::Architecture* const actual = entry.architecture;
+    if (cpu == nullptr || actual == nullptr || actual == cpu->architecture) continue;
+    Refuse(plan, Cat(Printable((tree.root() / path).string()), " is for ", actual->title, ", and ",
+                     build.cpu, " is a CPU of ", cpu->architecture->title,
+                     ". Name the CPU that the tree was built for."));
+  }
+}
+
 // Takes the least CPU that the guard of a program asks for, or of a library if there is no program.
 void FindCpu(const Tree& tree, Build& build) {
   const auto has = [&](Kind kind) {
@@ -26,11 +38,11 @@ void FindCpu(const Tree& tree, Build& build) {
   };
   const Kind kind = has(Kind::kProgram) ? Kind::kProgram : Kind::kLibrary;
   size_t fewest = SIZE_MAX;
-  build.cpu = build.audit_cpu = "x86-64";
+  build.cpu = build.audit_cpu = audit::Architectures()[0].cpus[0].name;
   for (const auto& [path, entry] : tree.entries()) {
-    if (entry.kind != kind || entry.is_bundled) continue;
-    const char* baseline = entry.linking.platform == &audit::kAarch64 ? "armv8-a" : "x86-64";
-    const std::string cpu = entry.guard.empty() ? baseline : entry.guard;
+    const audit::Architecture* const architecture = entry.architecture;
+    if (entry.kind != kind || entry.is_bundled || architecture == nullptr) continue;
+    const std::string cpu(entry.guard.empty() ? architecture->cpus[0].name : entry.guard);
     const StatusOr<audit::CpuLimit> limit = audit::ParseCpuLimit(cpu);
     if (!limit.ok() || limit->has.count() >= fewest) continue;
     fewest = limit->has.count();
@@ -45,6 +57,7 @@ class TreePlacer {
 
   // The tree of the least capable CPU gives all that the CPUs share.
   void PlaceFloor(Build& build) {
+    CheckArchitecture(plan_, floor_, build);
     for (const auto& [path, entry] : floor_.entries()) {
       if (entry.kind == Kind::kFolder) {
         layout_.folders.insert(path);
@@ -63,6 +76,7 @@ class TreePlacer {
 
   // Any other gives its programs, and the libraries that those load.
   void PlaceOther(const Tree& tree, Build& build) {
+    CheckArchitecture(plan_, tree, build);
     for (const auto& [one, other] : {std::pair(&floor_, &tree), {&tree, &floor_}}) {
       for (const auto& [path, entry] : one->entries()) {
         if (entry.kind != Kind::kProgram) continue;

@@ -3,8 +3,8 @@
 load("@rules_cc//cc:action_names.bzl", "ACTION_NAMES")
 load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolchain")
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
-load("//toolchain/cpu:architectures.bzl", "HOST")
-load("//toolchain/cpu:table.bzl", "HOST_CPUS")
+load("//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
+load("//toolchain/cpu:table.bzl", "cpus_of")
 
 visibility("private")
 
@@ -51,9 +51,10 @@ def facts(name, **kwargs):
     selected += _most_capable("vector", ["has_avx", "has_avx2", "has_avx512f"])
     selected += _most_capable("arm", ["at_least_" + cpu for cpu in ["cortex-a72", "neoverse-n1", "neoverse-v1"]])
     selected += _most_capable("mixed", ["has_avx2", "at_least_haswell", "haswell"])
-    for setting in HOST_CPUS.keys() + ["at_least_" + cpu for cpu in HOST_CPUS] + [
+    cpus = cpus_of(ARCHITECTURES["x86_64"])
+    for setting in cpus.keys() + ["at_least_" + cpu for cpu in cpus] + [
         "has_" + feature
-        for feature in HOST.features
+        for feature in ARCHITECTURES["x86_64"].features
     ]:
         selected += select({_setting(setting): [setting], "//conditions:default": []})
     _facts(name = name, selected = selected, **kwargs)

@@ -61,11 +61,13 @@ static void CheckFiles(void) {
 }
 
 static void CheckBranchTargets(void) {
+#ifdef __x86_64__
   const void* const functions[] = {_start, _init, _fini,         __libc_csu_init, atexit,
                                    stat,   mknod, at_quick_exit, pthread_atfork};
   for (size_t i = 0; i < sizeof(functions) / sizeof(functions[0]); ++i) {
     CHECK(memcmp(functions[i], "\xf3\x0f\x1e\xfa", 4) == 0);  // endbr64
   }
+#endif
 }
 
 int main(int argc, char** argv) {

@@ -8,6 +8,7 @@
 #include "nlohmann/json.hpp"
 #include "tests/tools/audit/workbench.h"
 #include "toolchain/runtime/cpu_models.h"
+#include "toolchain/support/feature_names.h"
 #include "tools/emulate/qemu_cpu.h"
 
 namespace marchkit::test {
@@ -19,7 +20,7 @@ TEST_P(Agreement, PassesExactlyTheCpusThatRunIt) {
   Build("program", GetParam(), "-s -O2 -march=x86-64");
   const nlohmann::json cpus = Json("program")["cpus"];
   for (const marchkit_cpu_model& cpu : marchkit_cpu_models) {
-    if (NotEmulated(cpu.features) != 0) continue;
+    if (!NotEmulated(FeatureWords(cpu.features)).empty()) continue;
     const Result result =
         Execute({Path("emulate"), std::string("--cpu=") + cpu.name, folder_ + "/program"});
     EXPECT_EQ(result.status == 0, std::ranges::count(cpus, cpu.name) == 1)

@@ -7,6 +7,7 @@
 #include "gtest/gtest.h"
 #include "tests/support/process.h"
 #include "toolchain/runtime/cpu_models.h"
+#include "toolchain/support/feature_names.h"
 #include "tools/emulate/qemu_cpu.h"
 
 namespace marchkit::test {
@@ -25,7 +26,7 @@ std::vector<std::string> Values(const std::string& workflow, const std::string& 
 TEST(Matrix, KnowsWhatTheEmulatorCannotModel) {
   std::vector<std::string> cpus;
   for (const marchkit_cpu_model& cpu : marchkit_cpu_models) {
-    if (NotEmulated(cpu.features) != 0) cpus.emplace_back(cpu.name);
+    if (!NotEmulated(FeatureWords(cpu.features)).empty()) cpus.emplace_back(cpu.name);
   }
   EXPECT_EQ(Split(Variable("NEED_HARDWARE")), cpus);
 }

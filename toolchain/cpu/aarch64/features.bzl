@@ -31,3 +31,9 @@ FEATURES = {
     "mops": _feature("hwcap2", 43, "MOPS"),
     "cssc": _feature("hwcap2", 34, "CSSC"),
 }
+
+_FLAG_NAMES = {"complxnum": "fcma", "fullfp16": "fp16", "jsconv": "jscvt", "mte": "memtag", "rand": "rng"}
+
+def flag_name(feature):
+    """Returns what follows the plus in -mcpu for a feature as LLVM names it."""
+    return _FLAG_NAMES.get(feature, feature)

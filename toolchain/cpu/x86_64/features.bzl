@@ -62,3 +62,7 @@ FEATURES = {
     "avx10.2": _feature("avx10", 2, ["avx512fp16"], "zmm"),
     "apxf": _feature("7_1_edx", 21, state = "apx", macro = "__APX_F__"),
 }
+
+def flag_name(feature):
+    """Returns what follows -m for a feature as LLVM names it. The flags for vector widths are deprecated."""
+    return feature.removesuffix("-256").removesuffix("-512").replace("egpr", "apxf")

@@ -133,7 +133,8 @@ void KeepOwnRuntimes(const Folder& folder, Options& options) {
     const fs::path own = Find(own_folders, option.value, mode.only_archives());
     if (found.empty() && IsOneOf(option.value, {"gomp", "omp"})) {
       Warn(
-          "this toolchain has no OpenMP library, and marchkit has one only for x86-64. Drop "
+          "this toolchain has no OpenMP library, and marchkit has one only for the host's "
+          "architecture. Drop "
           "-fopenmp, or build LLVM's libomp and name its folder with -L.");
     }
     if (found == own) continue;

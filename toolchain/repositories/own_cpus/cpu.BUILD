@@ -1,6 +1,6 @@
 # The settings for select(): `:NAME` and `:at_least_NAME`.
 
-load("@marchkit//toolchain/cpu:architectures.bzl", "HOST")
+load("@marchkit//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
 load("@marchkit//toolchain/cpu:constraints.bzl", "cpu_setting")
 load("//:cpus.bzl", "CPUS")
 
@@ -9,7 +9,7 @@ package(default_visibility = ["//visibility:public"])
 [
     cpu_setting(
         name = prefix + spelling,
-        architecture = HOST,
+        architecture = ARCHITECTURES[cpu.architecture],
         cpu = None if prefix else name,
         features = cpu.features,
         origin = "own",

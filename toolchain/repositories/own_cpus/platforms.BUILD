@@ -1,4 +1,4 @@
-load("@marchkit//toolchain/cpu:architectures.bzl", "HOST")
+load("@marchkit//toolchain/cpu:architectures.bzl", "ARCHITECTURES")
 load("@marchkit//toolchain/cpu:constraints.bzl", "cpu_platform")
 load("//:cpus.bzl", "CPUS")
 
@@ -7,7 +7,7 @@ package(default_visibility = ["//visibility:public"])
 [
     cpu_platform(
         name = spelling,
-        architecture = HOST,
+        architecture = ARCHITECTURES[cpu.architecture],
         cpu = name,
         features = cpu.features,
         origin = "own",

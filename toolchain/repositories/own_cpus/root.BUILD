@@ -16,6 +16,7 @@ package(default_visibility = ["//visibility:public"])
 
 own_cpus(
     name = "cpus",
+    architectures = {name: cpu.architecture for name, cpu in CPUS.items()},
     flags = {name: cpu.flags for name, cpu in CPUS.items()},
     of_platform = select({":named_" + name: name for name in CPUS} | {"//conditions:default": ""}),
     required_features = {name: cpu.features for name, cpu in CPUS.items()},

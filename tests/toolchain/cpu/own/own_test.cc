@@ -1,4 +1,4 @@
-// test-vm, which WORKSPACE defines, is x86-64-v3 with AES.
+// test-vm, which WORKSPACE defines, is x86-64-v3 with AES. test-arm is a Cortex-A76.
 
 #include <string>
 
@@ -19,6 +19,11 @@ Result RunOn(const std::string& cpu, const std::string& program) {
 TEST(OwnCpu, HasAVariant) {
   EXPECT_THAT(RunOn(kOwn, Path("dispatching")), Exits(0, "own"));
   EXPECT_THAT(RunOn(kWithoutAes, Path("dispatching")), Exits(0, "avx"));
+}
+
+TEST(OwnCpu, IsOfTheArchitectureThatItsFlagsAreFor) {
+  EXPECT_THAT(Shell(".", "EMULATE=--cpu=neoverse-n1 " + Path("arm")), Exits(0, "own"));
+  EXPECT_THAT(Shell(".", "EMULATE=--cpu=cortex-a72 " + Path("arm")), Exits(0, "baseline"));
 }
 
 TEST(OwnCpu, HasABuildInAReleaseAndAGuard) {

@@ -1,0 +1,55 @@
+"""Reads the flags that someone typed for a CPU, as far as that takes no compiler."""
+
+load(":architectures.bzl", "ARCHITECTURES")
+load(":names.bzl", "squash")
+load(":table.bzl", "cpus_of", "find_cpu")
+
+visibility(["//tests/...", "//toolchain/..."])
+
+_NAMING = ["-march", "-mcpu", "-mtune"]
+
+def _words(text):
+    for separator in "\t\r\n\"'".elems():
+        text = text.replace(separator, " ")
+    return [word for word in text.split(" ") if word]
+
+def _feature_flag(architecture, flag):
+    """Returns the spelling of a flag that turns one of an architecture's features on or off, or None."""
+    return ([switch for switch in architecture.switches if squash(switch) == squash(flag)] + [None])[0]
+
+def _hints(flag):
+    """Returns the architectures that a flag could be for, each after the weight of that evidence."""
+    key, _, value = flag.lower().partition("=")
+    if value == "native":
+        return []
+    rows = ARCHITECTURES.values()
+    marked = [(len(mark), row) for row in rows for mark in row.flag_marks if flag.lower().startswith(mark)]
+    tuned = [(0, row) for row in rows if key == "-mtune" and find_cpu(value, cpus_of(row))]
+    return marked + tuned + [(1, row) for row in rows if _feature_flag(row, flag)]
+
+def architecture_for(text, host):
+    """Returns the architecture that some flags are for, which is the host's if they do not tell."""
+    hints = [hint for flag in _words(text) for hint in _hints(flag)]
+    return max(hints, key = lambda hint: hint[0])[1] if hints else host
+
+def _clean(architecture, flag):
+    if not flag.lower().startswith("-m"):
+        return flag
+    key, equals, value = flag.partition("=")
+    key = key.lower()
+    if key in _NAMING and key != "-mtune" and value.lower() == "native":
+        # Projects write -march=native on every architecture.
+        return architecture.cpu_flag + "native"
+    if key in _NAMING:
+        cpu = find_cpu(value, cpus_of(architecture))
+        return key + equals + (cpu or value.lower().replace("_", "-"))
+    return _feature_flag(architecture, flag) or key + equals + value
+
+def _baseline_flag(architecture):
+    return architecture.cpu_flag + (cpus_of(architecture)[architecture.baseline].clang or architecture.baseline)
+
+def split_flags(architecture, text):
+    """Returns the flags in a text, with the one that names the CPU first, as Clang reads them."""
+    flags = [_clean(architecture, word) for word in _words(text)]
+    cpus = [_baseline_flag(architecture)] + [flag for flag in flags if flag.startswith(architecture.cpu_flag)]
+    return cpus[-1:] + [flag for flag in flags if flag not in cpus]
