@@ -4,7 +4,12 @@ parts.bzl lists the *parts*, which marchkit has for some architectures only. hos
 builds.
 """
 
-load(":aarch64/features.bzl", AARCH64_FEATURES = "FEATURES", aarch64_flag_name = "flag_name")
+load(
+    ":aarch64/features.bzl",
+    AARCH64_CPUINFO = "CPUINFO_NAMES",
+    AARCH64_FEATURES = "FEATURES",
+    aarch64_flag_name = "flag_name",
+)
 load(":x86_64/features.bzl", X86_64_FEATURES = "FEATURES", x86_64_flag_name = "flag_name")
 
 # Not part of the public interface: the repositories that marchkit generates load it.
@@ -23,6 +28,7 @@ def _architecture(name, **fields):
           has them.
         builtin_headers: Patterns of Clang's own headers that no other architecture needs.
         cpu_flag: What comes before a CPU's name on Clang's command line.
+        cpuinfo_names: For the features that Clang's `native` gets wrong, the kernel's name of each by LLVM's.
         debian_name: Debian's name for it, which Java has too if it is not marchkit's.
         emulation: The linker's name for it.
         feature_flags: A function of a CPU's flag, a feature as LLVM names it, and whether that is wanted. It returns
@@ -54,6 +60,7 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         branch_protection = ["-fcf-protection"],
         builtin_headers = [],
         cpu_flag = "-march=",
+        cpuinfo_names = {},
         debian_name = "amd64",
         emulation = "elf_x86_64",
         feature_flags = lambda cpu, name, is_on: [cpu, ("-m" if is_on else "-mno-") + x86_64_flag_name(name)],
@@ -77,6 +84,7 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         # They are a third of the bytes of Clang's headers.
         builtin_headers = ["arm*"],
         cpu_flag = "-mcpu=",
+        cpuinfo_names = AARCH64_CPUINFO,
         debian_name = "arm64",
         emulation = "aarch64linux",
         feature_flags = lambda cpu, name, is_on: [cpu + ("+" if is_on else "+no") + aarch64_flag_name(name)],

@@ -53,3 +53,9 @@ def split_flags(architecture, text):
     flags = [_clean(architecture, word) for word in _words(text)]
     cpus = [_baseline_flag(architecture)] + [flag for flag in flags if flag.startswith(architecture.cpu_flag)]
     return cpus[-1:] + [flag for flag in flags if flag not in cpus]
+
+def native_features(host, claimed, cpuinfo):
+    """Corrects the features that Clang claims for `native`, as LLVM names them, by the text of /proc/cpuinfo."""
+    reported = _words(cpuinfo.partition("\nFeatures")[2].partition("\n")[0])
+    confirmed = [name for name, word in host.cpuinfo_names.items() if word in reported]
+    return [name for name in claimed if name not in host.cpuinfo_names] + confirmed

@@ -1,7 +1,7 @@
 """CPUs that are given by flags, whose features only Clang can tell."""
 
 load("//toolchain/cpu:architectures.bzl", "host_of")
-load("//toolchain/cpu:cpu_flags.bzl", "architecture_for", "split_flags")
+load("//toolchain/cpu:cpu_flags.bzl", "architecture_for", "native_features", "split_flags")
 load("//toolchain/cpu:features.bzl", "macro")
 load("//toolchain/cpu:table.bzl", "CPUS", "cpus_of", "find_cpu")
 
@@ -44,6 +44,7 @@ def _resolve_native(repository_ctx, source, host, flags):
         return flags
 
     # A hypervisor hides some of a model's features, and a model that Clang does not know has more.
+    actual = native_features(host, actual, repository_ctx.execute(["cat", "/proc/cpuinfo"]).stdout)
     _, usual = _target(repository_ctx, source, host, cpu)
     named, changes = host.cpu_flag + cpu, []
     for name in [name for name in actual if name not in usual] + [name for name in usual if name not in actual]:

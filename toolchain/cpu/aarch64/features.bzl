@@ -32,6 +32,21 @@ FEATURES = {
     "cssc": _feature("hwcap2", 34, "CSSC"),
 }
 
+# LLVM's names of features, and the kernel's in /proc/cpuinfo. Clang's -mcpu=native has all that the CPU's model may
+# have, such as AES on a Raspberry Pi 4, or SVE where a hypervisor hides it.
+CPUINFO_NAMES = {name: name for name in "aes bf16 cssc i8mm mops mte sha2 sha3 sm4 sve sve2".split(" ")} | {
+    "complxnum": "fcma",
+    "crc": "crc32",
+    "dotprod": "asimddp",
+    "fp16fml": "asimdfhm",
+    "fullfp16": "asimdhp",
+    "jsconv": "jscvt",
+    "lse": "atomics",
+    "rand": "rng",
+    "rcpc": "lrcpc",
+    "rdm": "asimdrdm",
+}
+
 _FLAG_NAMES = {"complxnum": "fcma", "fullfp16": "fp16", "jsconv": "jscvt", "mte": "memtag", "rand": "rng"}
 
 def flag_name(feature):

@@ -143,7 +143,7 @@ _C_LIBRARY = [
     _copy("usr/include/crypt.h", "files/crypt.h", **_OLDEST),
     _copy("usr/lib64/libcrypt.so", "files/libcrypt.ld", **_OLDEST),
     # That libcrypt needs it, and the emulator has only lib64.
-    _copy("lib64/libfreebl3.so", "/usr/lib64/libfreebl3.so", **_OLDEST_X86),
+    _copy("lib64/libfreebl3.so", "/usr/lib64/libfreebl3.so", **_OLDEST),
     _add("usr/lib64/libm_nonshared.a", ["math/*.c"], **_OLDEST),
     _copy("usr/lib64/libm.so", "files/libm.ld", **_OLDEST),
     _add("usr/lib64/libc.a", ["static/*.c"], **_OLDEST_X86),
