@@ -102,7 +102,7 @@ tar xf ../out/app.tar.gz; cd app; sha256sum --quiet --check SHA256SUMS""")
     def test_leaves_nothing_of_what_fails(self):
         self.says("marchkit release -o out/app.tar.gz wide", "FAIL --cpu=x86-64", status=1)
         self.says(
-            "marchkit release -o out/app.tar.gz neoverse-n1=plain", "is a CPU of Arm", status=2
+            "marchkit release -o out/app.tar.gz neoverse-n1=plain", "is a CPU of Arm", status=1
         )
         self.says("marchkit release -o plain/app.tar.gz plain", "inside the tree", status=2)
         self.says("marchkit release -o app.zip plain", "app-1.0.tar.gz", status=2)
