@@ -3,6 +3,7 @@
 load("@marchkit_native_cpu//:cpu.bzl", NATIVE = "CPU")
 load("@rules_cc//cc:cc_test.bzl", "cc_test")
 load("//toolchain/cpu:table.bzl", "CPUS")
+load("//toolchain/support:joined.bzl", "joined_source")
 
 visibility("//tests/...")
 
@@ -49,7 +50,7 @@ def gtest(name, srcs = None, files = {}, data = [], deps = [], env = {}, size = 
 
     Args:
       name: The test's name.
-      srcs: Its sources. By default <name>.cc.
+      srcs: Its sources. By default <name>.cc. Several that end in _test.cc are compiled as one.
       files: Names for support/process.h's Path(), and the label of each file or program.
       data: Further run-time files.
       deps: Further libraries.
@@ -58,10 +59,15 @@ def gtest(name, srcs = None, files = {}, data = [], deps = [], env = {}, size = 
       copts: As in cc_test. Give [] to a test of the code that the compiler makes of it.
       **kwargs: As in cc_test.
     """
+    srcs = srcs or [name + ".cc"]
+    cases = [source for source in srcs if source.endswith("_test.cc")]
+    if len(cases) > 1:
+        joined_source(name = name + "_joined", srcs = cases, tags = ["manual"])
+        srcs = [source for source in srcs if source not in cases] + [name + "_joined"]
     cc_test(
         name = name,
         size = size,
-        srcs = srcs or [name + ".cc"],
+        srcs = srcs,
         copts = copts,
         data = data + files.values(),
         env = env | {"PATH_OF_" + key: "$(rootpath %s)" % label for key, label in files.items()},

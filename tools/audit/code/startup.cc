@@ -34,9 +34,9 @@ std::vector<uint64_t> Initialisers(const ElfFile& file, const Dynamic& dynamic) 
   return functions;
 }
 
-class Walker {
+class StartupWalker {
  public:
-  Walker(const ElfFile& file, const Dynamic& dynamic, const CodeMap& map)
+  StartupWalker(const ElfFile& file, const Dynamic& dynamic, const CodeMap& map)
       : file_(file), set_(*InstructionSetOf(file)), dynamic_(dynamic), map_(map) {}
 
   // Follows a function in order of address, keeping the places where some path
@@ -110,7 +110,7 @@ class Walker {
 
 Startup FollowStartup(const ElfFile& file, const Dynamic& dynamic, const CodeMap& map,
                       bool is_program) {
-  Walker walker(file, dynamic, map);
+  StartupWalker walker(file, dynamic, map);
   for (const uint64_t initialiser : Initialisers(file, dynamic)) walker.Follow(initialiser);
   if (is_program) {
     walker.Follow(file.entry);

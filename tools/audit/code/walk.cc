@@ -9,7 +9,7 @@
 namespace marchkit::audit {
 namespace {
 
-enum Mark : uint8_t { kStart = 1, kCovered = 2, kData = 4 };
+enum ByteState : uint8_t { kStart = 1, kCovered = 2, kData = 4 };
 
 class Walker {
  public:

@@ -15,7 +15,7 @@ namespace {
 constexpr size_t kMostBlocks = 50000;
 constexpr size_t kMostInner = 32;
 // Each round may find checks on what the last one's checks guard.
-constexpr int kMostRounds = 4;
+constexpr int kMostTraceRounds = 4;
 constexpr int64_t kCostOfJoin = 4;  // In instructions.
 
 using How = Machine::Use::How;
@@ -39,7 +39,7 @@ class Tracer {
       if (checks_.strength() > 0)
         budget_ -= static_cast<int64_t>(blocks_.size() * blocks_.size() / 1024);
       const bool has_news = checks_.strength() > 0 && (MarkGuarded(blocks_) || checks_ != before);
-      if (has_news && round < kMostRounds) continue;
+      if (has_news && round < kMostTraceRounds) continue;
       knowledge_.AddSummary(node_, machine.summary);
       return PlanOf(machine, is_resolver);
     }

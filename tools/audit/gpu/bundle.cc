@@ -11,7 +11,7 @@ namespace {
 
 constexpr uint16_t kNewestCompressedVersion = 3;
 constexpr uint16_t kZlib = 0;
-constexpr uint16_t kZstd = 1;
+constexpr uint16_t kZstdMethod = 1;
 
 // A bundle can unpack to gigabytes. This much holds its table, and the head of its first image.
 constexpr uint64_t kReach = 64 << 10;
@@ -46,7 +46,7 @@ StatusOr<Module> ReadTable(Bytes start, uint64_t& size, Reading& reading) {
 StatusOr<Module> ReadCompressed(Bytes& bytes, Reading& reading) {
   Cursor in(bytes, kCompressedBundleMagic.size());
   const uint16_t version = in.U16(), method = in.U16();
-  if (in.ok() && (version == 0 || version > kNewestCompressedVersion || method > kZstd)) {
+  if (in.ok() && (version == 0 || version > kNewestCompressedVersion || method > kZstdMethod)) {
     bytes = {};  // Nothing says where the next one starts.
     return UncheckedModule(Vendor::kAmd);
   }
