@@ -5,6 +5,7 @@
 
 #include "core/collective/algorithms.h"
 #include "core/return_if_error.h"
+#include "core/stream_from.h"
 
 namespace marchkit::collective {
 
@@ -22,8 +23,7 @@ Status Allreduce(const Group& group, const Call& call, std::byte* out, const std
   const Rounds rounds = RoundsOf(group, call);
   const size_t own_rank = group.transport.rank();
   const std::span<const void*> inputs = group.pointers;
-  constexpr size_t kBeyondTheCache = 16 << 20;
-  const bool is_cold = out != in && call.n * ElementSize(call.type) >= kBeyondTheCache;
+  const bool is_cold = out != in && call.n * ElementSize(call.type) >= kStreamFromBytes;
   for (size_t index = 0; index < rounds.count(); ++index) {
     const Round round = rounds[index];
     const Range own = round.Slice(own_rank);

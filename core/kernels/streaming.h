@@ -9,11 +9,9 @@
 #include <span>
 
 #include "core/kernels/vector.h"
+#include "core/stream_from.h"
 
 namespace marchkit::kernels {
-
-// A smaller output may still be in the cache when the caller reads it.
-inline constexpr size_t kStreamFromBytes = 16 << 20;
 
 // Whether to stream n elements of kSize bytes. An output that is also an input has been read
 // already, and one whose elements are misaligned has no aligned vector.
