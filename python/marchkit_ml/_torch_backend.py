@@ -173,7 +173,7 @@ class ProcessGroup(dist.ProcessGroup):  # type: ignore[misc]
             with torch.inference_mode():
                 wholes = [x.new_empty(group.ranks, *x.shape) for x in outputs]
                 for whole, x in zip(wholes, inputs, strict=True):
-                    group.allreduce(whole, _plain(x).view_as(whole), average=average)
+                    group.allreduce(whole, _in_plain_memory(x).view_as(whole), average=average)
                 for output, whole in zip(outputs, wholes, strict=True):
                     output.copy_(whole[group.rank])
 
@@ -231,7 +231,7 @@ def _is_ours(tensors: Sequence[torch.Tensor], opts: Any) -> bool:
     )
 
 
-def _plain(tensor: torch.Tensor) -> torch.Tensor:
+def _in_plain_memory(tensor: torch.Tensor) -> torch.Tensor:
     return tensor.resolve_neg().contiguous()
 
 
@@ -242,7 +242,7 @@ def _reduce(group: Group, tensors: list[torch.Tensor], average: bool) -> None:
         group.allreduce(first, first, average=average)
         return
     with torch.inference_mode():
-        flat = torch.cat([_plain(x).view(-1) for x in tensors])
+        flat = torch.cat([_in_plain_memory(x).view(-1) for x in tensors])
         group.allreduce(flat, flat, average=average)
         for x, part in zip(tensors, flat.split([x.numel() for x in tensors]), strict=True):
             x.copy_(part.view_as(x))

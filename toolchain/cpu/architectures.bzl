@@ -41,6 +41,7 @@ def _architecture(name, **fields):
         parts: Those that it has on every host.
         qemu_options: What follows a model in QEMU's -cpu.
         qemu_runs_sanitizers: Whether a sanitized program can run under QEMU.
+        vector_length_flag: How the flag starts that lets code assume the length of scalable vectors, if there is one.
 
     Returns:
       A struct of the arguments, and these:
@@ -73,6 +74,7 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         # Without this QEMU warns of each system-level feature that it lacks.
         qemu_options = ",check=off",
         qemu_runs_sanitizers = False,
+        vector_length_flag = None,
     ),
     _architecture(
         name = "aarch64",
@@ -96,6 +98,7 @@ ARCHITECTURES = {architecture.name: architecture for architecture in [
         parts = [],
         qemu_options = "",
         qemu_runs_sanitizers = True,
+        vector_length_flag = "-msve-vector-bits=",
     ),
 ]}
 

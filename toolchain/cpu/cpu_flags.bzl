@@ -20,33 +20,31 @@ def _feature_flag(architecture, flag):
 def _hints(flag):
     """Returns the architectures that a flag could be for, each after the weight of that evidence."""
     key, _, value = flag.lower().partition("=")
-    if value == "native":
-        return []
     rows = ARCHITECTURES.values()
     marked = [(len(mark), row) for row in rows for mark in row.flag_marks if flag.lower().startswith(mark)]
-    tuned = [(0, row) for row in rows if key == "-mtune" and find_cpu(value, cpus_of(row))]
-    return marked + tuned + [(1, row) for row in rows if _feature_flag(row, flag)]
+    named = [(0 if key == "-mtune" else 100, row) for row in rows if key in _NAMING and find_cpu(value, cpus_of(row))]
+    return marked + named + [(1, row) for row in rows if _feature_flag(row, flag)]
 
 def architecture_for(text, host):
     """Returns the architecture that some flags are for, which is the host's if they do not tell."""
-    hints = [hint for flag in _words(text) for hint in _hints(flag)]
+    hints = [hint for flag in _words(text) if not flag.lower().endswith("=native") for hint in _hints(flag)]
     return max(hints, key = lambda hint: hint[0])[1] if hints else host
+
+def _baseline_flag(architecture):
+    return architecture.cpu_flag + (cpus_of(architecture)[architecture.baseline].clang or architecture.baseline)
 
 def _clean(architecture, flag):
     if not flag.lower().startswith("-m"):
         return flag
     key, equals, value = flag.partition("=")
     key = key.lower()
-    if key in _NAMING and key != "-mtune" and value.lower() == "native":
-        # Projects write -march=native on every architecture.
-        return architecture.cpu_flag + "native"
+    cpu = "native" if value.lower() == "native" else find_cpu(value, cpus_of(architecture))
+    if key in ["-march", "-mcpu"] and cpu:
+        # People write either flag for either architecture.
+        return _baseline_flag(architecture) if cpu == architecture.baseline else architecture.cpu_flag + cpu
     if key in _NAMING:
-        cpu = find_cpu(value, cpus_of(architecture))
         return key + equals + (cpu or value.lower().replace("_", "-"))
     return _feature_flag(architecture, flag) or key + equals + value
-
-def _baseline_flag(architecture):
-    return architecture.cpu_flag + (cpus_of(architecture)[architecture.baseline].clang or architecture.baseline)
 
 def split_flags(architecture, text):
     """Returns the flags in a text, with the one that names the CPU first, as Clang reads them."""
@@ -59,3 +57,20 @@ def native_features(host, claimed, cpuinfo):
     reported = _words(cpuinfo.partition("\nFeatures")[2].partition("\n")[0])
     confirmed = [name for name, word in host.cpuinfo_names.items() if word in reported]
     return [name for name in claimed if name not in host.cpuinfo_names] + confirmed
+
+def vector_length_problem(flag):
+    """Returns why a flag may not apply to code that marchkit vouches for.
+
+    Args:
+      flag: One of Clang's.
+
+    Returns:
+      The cause and the fix, or None.
+    """
+    starts = tuple([row.vector_length_flag for row in ARCHITECTURES.values() if row.vector_length_flag])
+
+    # Every CPU with scalable vectors has 128 bits or more.
+    if not flag.startswith(starts) or flag.partition("=")[2] in ["scalable", "128+"]:
+        return None
+    return ("%s gives wrong results on a CPU whose vectors have another length, and neither the guard nor " % flag +
+            "dispatch checks that. Drop it, or put it in the `copts` of a plain cc_library that checks svcntb().")

@@ -99,6 +99,9 @@ _FORMATS = {
     "lists": _lists,
     # A source in C or C++ that records the features which its flags really enable.
     "probe": lambda: [
+        "#if defined __ARM_FEATURE_SVE_BITS && __ARM_FEATURE_SVE_BITS",
+        '#error "Dispatch does not check the length of SVE vectors. Drop -msve-vector-bits from a multi-CPU library."',
+        "#endif",
         "extern const __UINT64_TYPE__ marchkit_variant_features;",
         "const __UINT64_TYPE__ marchkit_variant_features = 0",
     ] + _for_each_architecture(_probe) + [";"],

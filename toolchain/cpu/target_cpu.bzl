@@ -1,6 +1,7 @@
 """Works out the architecture flags of a configuration."""
 
 load(":architectures.bzl", "ARCHITECTURES")
+load(":cpu_flags.bzl", "vector_length_problem")
 load(":host.bzl", "HOST")
 load(":table.bzl", "CPUS", "find_cpu")
 
@@ -50,6 +51,8 @@ def refuse_global_flag(place, flag):
       place: The flag and where it was given, for the message.
       flag: The flag.
     """
+    if vector_length_problem(flag):
+        fail("%s: %s" % (place, vector_length_problem(flag)))
     key, _, value = flag.partition("=")
     cpu = "native" if value == "native" else find_cpu(value)
     if flag == "-mtune=native":

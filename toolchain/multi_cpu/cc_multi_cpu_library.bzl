@@ -4,6 +4,7 @@ load("@rules_cc//cc:find_cc_toolchain.bzl", "find_cc_toolchain", "use_cc_toolcha
 load("@rules_cc//cc/common:cc_common.bzl", "cc_common")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/cpu:architectures.bzl", "by_architecture")
+load("//toolchain/cpu:cpu_flags.bzl", "vector_length_problem")
 load("//toolchain/cpu:features.bzl", "within")
 load("//toolchain/cpu:find_cpus.bzl", "CPUS_ATTRS", "architecture_of", "check_cpu", "cpus_attributes", "find_cpus")
 load("//toolchain/cpu:target_cpu.bzl", "CpuInfo")
@@ -22,6 +23,9 @@ _HEADERS = ["h", "hh", "hpp", "hxx", "inc", "inl", "H"]
 
 def _variant_impl(ctx):
     copts = [word for copt in ctx.attr.copts for word in ctx.tokenize(ctx.expand_make_variables("copts", copt, {}))]
+    for problem in [vector_length_problem(word) for word in copts]:
+        if problem:
+            fail("%s: %s" % (ctx.label, problem))
     return [
         DefaultInfo(files = depset(ctx.files.srcs)),
         _VariantInfo(

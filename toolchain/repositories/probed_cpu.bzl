@@ -1,7 +1,7 @@
 """CPUs that are given by flags, whose features only Clang can tell."""
 
 load("//toolchain/cpu:architectures.bzl", "host_of")
-load("//toolchain/cpu:cpu_flags.bzl", "architecture_for", "native_features", "split_flags")
+load("//toolchain/cpu:cpu_flags.bzl", "architecture_for", "native_features", "split_flags", "vector_length_problem")
 load("//toolchain/cpu:features.bzl", "macro")
 load("//toolchain/cpu:table.bzl", "CPUS", "cpus_of", "find_cpu")
 
@@ -80,6 +80,8 @@ def probe(repository_ctx, text, source):
             cpu = find_cpu(flag)
             hint = "Write %s%s." % (CPUS[cpu].architecture.cpu_flag, cpu) if cpu else "Pass other flags with --copt."
             _refuse(source, "%r is not a -m flag. %s" % (flag, hint))
+        if vector_length_problem(flag):
+            _refuse(source, vector_length_problem(flag))
         if flag.endswith("=native") and architecture.name != host.name:
             _refuse(source, "`native` is this machine's %s CPU, and the other flags are for %s." % (
                 host.title,

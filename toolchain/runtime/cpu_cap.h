@@ -18,7 +18,7 @@ static inline void marchkit_warn_of_unknown_cap(const char* name) {
   for (; name[size] && size < sizeof shown; ++size)
     shown[size] = name[size] >= ' ' && name[size] <= '~' ? name[size] : '?';
   if (name[size]) shown[size - 1] = shown[size - 2] = shown[size - 3] = '.';
-  char before[] = "marchkit: MARCHKIT_CPU names no CPU, so \"";
+  char before[] = "marchkit: MARCHKIT_CPU names no CPU of this architecture, so \"";
   char after[] = "\" is ignored. Use a name such as " MARCHKIT_CPU_EXAMPLES ".\n";
   const struct iovec parts[] = {
       {before, sizeof before - 1}, {shown, size}, {after, sizeof after - 1}};

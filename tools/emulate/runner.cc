@@ -163,9 +163,10 @@ int main(int argc, char** argv) {
   // A script's interpreter belongs to the host.
   if (!marchkit::IsElfFile(*program)) Execute({}, program);
   if (MachineOf(*program) != MachineOf(root + "/" + plan.One("loader"))) {
-    Fail(marchkit::Cat(
-        *program, " is for another architecture than ", name,
-        ". Use the emulator for the program's own CPU, which `marchkit audit` names."));
+    Fail(marchkit::Cat(*program, " is for another architecture than ", name,
+                       ". Use the emulator for the program's own CPU, as with `marchkit run "
+                       "--cpu=NAME`. "
+                       "`marchkit audit` names that CPU."));
   }
 
   if (!qemu_cpu) {

@@ -13,6 +13,8 @@ _CASES = [
     ("-march=native", "aarch64", "-mcpu=native"),
     ("-mstrict-align", "aarch64", "-mcpu=generic -mstrict-align"),
     ("-mcpu=Neoverse_N1", "x86_64", "-mcpu=neoverse-n1"),
+    ("-march=neoverse-n1", "x86_64", "-mcpu=neoverse-n1"),
+    ("-march=armv8-a", "x86_64", "-mcpu=generic"),
     ("-march=armv8.2-a", "x86_64", "-mcpu=generic -march=armv8.2-a"),
     ("-mcpu=native", "x86_64", "-march=native"),
     # Arm has a feature of this name, but no such flag.

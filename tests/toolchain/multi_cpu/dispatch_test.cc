@@ -80,7 +80,8 @@ TEST(Cap, WithAnUnknownNameWarnsOnce) {
   const Result result = RunOn("--cpu=broadwell", "MARCHKIT_CPU=pentium\033\n", kProgram);
   EXPECT_THAT(result, Exits(0, Expected("avx2")));
   EXPECT_THAT(Split(result.err, "\n"),
-              testing::ElementsAre(HasSubstr("MARCHKIT_CPU names no CPU, so \"pentium??\" is")));
+              testing::ElementsAre(HasSubstr(
+                  "MARCHKIT_CPU names no CPU of this architecture, so \"pentium??\" is")));
   EXPECT_THAT(RunOn("--cpu=broadwell", "MARCHKIT_CPU=" + std::string(99, '-'), kProgram).err,
               HasSubstr('"' + std::string(37, '-') + "...\" is ignored"));
   EXPECT_EQ(RunOn("--cpu=broadwell", "MARCHKIT_CPU= \r", kProgram).err, "");

@@ -8,9 +8,9 @@ load("//toolchain/cpu:features.bzl", "feature")
 
 visibility("private")
 
-def _feature(word, bit, macro, **kwargs):
+def _feature(word, bit, macro, qemu = "", **kwargs):
     """Describes a feature that Linux reports in AT_HWCAP or AT_HWCAP2. QEMU's models have each that they should."""
-    return feature(word = word, bit = bit, macro = "__ARM_FEATURE_" + macro, qemu = "", **kwargs)
+    return feature(word = word, bit = bit, macro = "__ARM_FEATURE_" + macro, qemu = qemu, **kwargs)
 
 FEATURES = {
     "crc32": _feature("hwcap", 7, "CRC32", emitted = False),
@@ -29,7 +29,7 @@ FEATURES = {
     "frint": _feature("hwcap2", 8, "FRINT"),
     "sve2": _feature("hwcap2", 1, "SVE2", implies = ["sve"]),
     "mops": _feature("hwcap2", 43, "MOPS"),
-    "cssc": _feature("hwcap2", 34, "CSSC"),
+    "cssc": _feature("hwcap2", 34, "CSSC", qemu = None),
 }
 
 # LLVM's names of features, and the kernel's in /proc/cpuinfo. Clang's -mcpu=native has all that the CPU's model may
