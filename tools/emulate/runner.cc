@@ -165,8 +165,7 @@ int main(int argc, char** argv) {
   if (MachineOf(*program) != MachineOf(root + "/" + plan.One("loader"))) {
     Fail(marchkit::Cat(*program, " is for another architecture than ", name,
                        ". Use the emulator for the program's own CPU, as with `marchkit run "
-                       "--cpu=NAME`. "
-                       "`marchkit audit` names that CPU."));
+                       "--cpu=NAME`. `marchkit audit` names that CPU."));
   }
 
   if (!qemu_cpu) {
