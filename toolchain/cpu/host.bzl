@@ -3,8 +3,7 @@
 load("@marchkit_choices//:choices.bzl", "HOST_NAME")
 load(":architectures.bzl", "ARCHITECTURES")
 
-# Not part of the public interface: the repositories that marchkit generates load it.
-visibility("public")
+visibility("//...")
 
 # Where Clang and the other tools run. A build that names no CPU is for its baseline.
 HOST = ARCHITECTURES[HOST_NAME]

@@ -21,9 +21,10 @@ using support::Plan;
 
 void CheckArchitecture(const Plan& plan, const Tree& tree, const Build& build) {
   const audit::Cpu* const cpu = audit::FindCpu(build.cpu);
+  if (cpu == nullptr) return;
   for (const auto& [path, entry] : tree.entries()) {
     const audit::Architecture* const actual = entry.architecture;
-    if (cpu == nullptr || actual == nullptr || actual == cpu->architecture) continue;
+    if (actual == nullptr || actual == cpu->architecture) continue;
     Refuse(plan, Cat(Printable((tree.root() / path).string()), " is for ", actual->title, ", and ",
                      build.cpu, " is a CPU of ", cpu->architecture->title,
                      ". Name the CPU that the tree was built for."));
@@ -40,9 +41,8 @@ void FindCpu(const Tree& tree, Build& build) {
   size_t fewest = SIZE_MAX;
   build.cpu = build.audit_cpu = audit::Architectures()[0].cpus[0].name;
   for (const auto& [path, entry] : tree.entries()) {
-    const audit::Architecture* const architecture = entry.architecture;
-    if (entry.kind != kind || entry.is_bundled || architecture == nullptr) continue;
-    const std::string cpu(entry.guard.empty() ? architecture->cpus[0].name : entry.guard);
+    if (entry.kind != kind || entry.is_bundled || entry.architecture == nullptr) continue;
+    const std::string cpu(entry.guard.empty() ? entry.architecture->cpus[0].name : entry.guard);
     const StatusOr<audit::CpuLimit> limit = audit::ParseCpuLimit(cpu);
     if (!limit.ok() || limit->has.count() >= fewest) continue;
     fewest = limit->has.count();

@@ -134,8 +134,7 @@ void KeepOwnRuntimes(const Folder& folder, Options& options) {
     if (found.empty() && IsOneOf(option.value, {"gomp", "omp"})) {
       Warn(
           "this toolchain has no OpenMP library, and marchkit has one only for the host's "
-          "architecture. Drop "
-          "-fopenmp, or build LLVM's libomp and name its folder with -L.");
+          "architecture. Drop -fopenmp, or build LLVM's libomp and name its folder with -L.");
     }
     if (found == own) continue;
     // -l:libstdc++.a is a common way to ask for the static runtime.
