@@ -16,7 +16,6 @@ using internal::ElementSize;
 using internal::kTypeNames;
 
 constexpr const char* kJobs[] = {"a sum", "an average", "Adasum"};
-constexpr Status kInvalid = MARCHKIT_GROUP_INVALID_ARGUMENT;
 constexpr Status kMismatch = MARCHKIT_GROUP_MISMATCH;
 
 // An agreement's error is the rank times this, plus its status.

@@ -17,8 +17,6 @@
 namespace marchkit::collective {
 namespace {
 
-constexpr Status kInvalid = MARCHKIT_GROUP_INVALID_ARGUMENT;
-
 // How many forks lie between this process and the one that first asked. getpid() would cost each
 // call a system call.
 size_t Generation() {

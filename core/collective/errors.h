@@ -10,6 +10,8 @@
 
 namespace marchkit::collective {
 
+inline constexpr Status kInvalid = MARCHKIT_GROUP_INVALID_ARGUMENT;
+
 // Sets this thread's message, and returns `status`. No argument may be LastError().
 [[gnu::format(printf, 2, 3)]] Status Fail(Status status, const char* format, ...);
 

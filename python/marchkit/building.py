@@ -65,7 +65,9 @@ class Builder:
 
     def export(self, cpu: kit.Cpu, with_guard: bool) -> Path:
         """Returns the toolchain's folder."""
-        toolchain.export(self._toolchain, cpu, self._system, polyfills=self._options.polyfills)
+        toolchain.export(
+            self._toolchain, cpu, self._system, polyfills=self._options.polyfills, is_kept=False
+        )
         # Projects are tested with GCC's default standard, and Python may pass on GCC's flags.
         for name, standard in [("clang", ""), ("clang++", "-std=gnu++17")]:
             with open(self._toolchain / f"bin/{name}.cfg", "a") as flags:

@@ -43,14 +43,19 @@ def llvm_file(path: str) -> Path:
     return next(iter(file.parent.glob(file.name + "-[0-9]*")), file) if "bin/" in path else file
 
 
+def _strip_runtimes(folder: Path) -> None:
+    archives = [llvm_file(path) for path in kit.table()["llvm"] if path.endswith(".a")]
+    copies = [shutil.copyfile(archive, folder / archive.name) for archive in archives]
+    call(llvm_file("bin/llvm-strip"), "--strip-debug", *copies)
+
+
 def link_llvm(folder: Path) -> Path:
     """Makes a folder like that repository, of links."""
+    runtimes = made_once("runtimes", _strip_runtimes)
     for path in kit.table()["llvm"]:
-        (folder / path).parent.mkdir(parents=True, exist_ok=True)
-        if path.endswith(".a"):
-            call(llvm_file("bin/llvm-strip"), "--strip-debug", llvm_file(path), "-o", folder / path)
-        else:
-            (folder / path).symlink_to(llvm_file(path))
+        link = folder / path
+        link.parent.mkdir(parents=True, exist_ok=True)
+        link.symlink_to(runtimes / link.name if path.endswith(".a") else llvm_file(path))
     return folder
 
 

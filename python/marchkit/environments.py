@@ -43,6 +43,7 @@ def install(python: Path, requirements: Collection[str]) -> None:
         *pip,
         "install",
         "--quiet",
+        "--no-compile",
         "--no-warn-script-location",
         "--",
         *sorted(requirements),

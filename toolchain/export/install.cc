@@ -5,7 +5,9 @@
 //
 //   input   NAME=PATH, a folder that the steps know as NAME. They know the export as `new`.
 //   set     NAME=VALUE, which replaces @NAME@ in the steps and in templates
-//   step    a kind of step. The steps run in their order, and the lines up to the next are its own:
+//   borrow  a folder whose shared libraries are linked to, not copied, for an export that is not
+//   kept step    a kind of step. The steps run in their order, and the lines up to the next are its
+//   own:
 //             file, program, folder   copies `from` to `to`
 //             template                likewise, with the variables replaced
 //             compiler                likewise, for bin/cc or bin/c++
@@ -13,6 +15,7 @@
 //             text                    appends `from` itself to `to`
 //             run                     runs the command that its `word` lines make
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -57,12 +60,16 @@ void SetMode(const fs::path& path, bool is_program) {
   fs::permissions(path, static_cast<fs::perms>(is_program ? 0755 : 0644));
 }
 
-void CopyFolder(const fs::path& from, const fs::path& to) {
+void CopyFolder(const fs::path& from, const fs::path& to, bool borrows) {
   constexpr auto kFollow = fs::directory_options::follow_directory_symlink;
   for (const auto& entry : fs::recursive_directory_iterator(from, kFollow)) {
     if (entry.is_directory()) continue;
     const fs::path copy = to / entry.path().lexically_relative(from);
     fs::create_directories(copy.parent_path());
+    if (borrows && copy.filename().string().find(".so.") != std::string::npos) {
+      fs::create_symlink(fs::canonical(entry), copy);
+      continue;
+    }
     fs::copy_file(entry, copy);
     SetMode(copy, (entry.status().permissions() & fs::perms::owner_exec) != fs::perms::none &&
                       !to.string().ends_with("licenses"));
@@ -92,7 +99,7 @@ void Take(const Plan& step, const Plan& plan) {
   const fs::path to = fs::absolute(step.One("to"));
   const std::string from = Expanded(step.One("from"), plan);
   fs::create_directories(to.parent_path());
-  if (kind == "folder") return CopyFolder(from, to);
+  if (kind == "folder") return CopyFolder(from, to, std::ranges::count(plan.All("borrow"), from));
   if (kind == "link") return fs::create_symlink(from, to);
   if (kind == "text") {
     WriteFile(to, (fs::exists(to) ? ReadFile(to) : "") + from);

@@ -87,9 +87,9 @@ def _copy_resources(repository_ctx, resources):
     _copy_as(repository_ctx, runtimes, folder + "/lib/linux")
 
     # Their debug information would be copied into every program.
-    for name in runtimes:
-        if name.endswith(".a"):
-            run(repository_ctx, "bin/llvm-strip", "--strip-debug", "%s/lib/linux/%s" % (folder, name))
+    archives = ["%s/lib/linux/%s" % (folder, name) for name in runtimes if name.endswith(".a")]
+    if archives:
+        run(repository_ctx, "bin/llvm-strip", "--strip-debug", *archives)
 
 def _copy_openmp(repository_ctx, libraries):
     # LLVM's own releases keep run-time libraries in a folder that is named for their triple.

@@ -52,18 +52,22 @@ set_flags() {
 
 # compile PATTERN...
 #
-# Sets `objects` for the functions below.
+# Compiles the sources side by side, and sets `objects` for the functions below.
 compile() {
-  local pattern source sources=()
+  local pattern source compiler compilers=() status=0
   objects=()
   for pattern in "$@"; do
     for source in "$overlay"/$pattern; do
-      sources+=("$source")
+      "$bin/clang" "${flags[@]}" -c "$source" &
+      compilers+=("$!")
       source="${source##*/}"
       objects+=("${source%.*}.o")
     done
   done
-  ((${#sources[@]} == 0)) || "$bin/clang" "${flags[@]}" -c "${sources[@]}"
+  for compiler in ${compilers[@]+"${compilers[@]}"}; do
+    wait "$compiler" || status=$?
+  done
+  return "$status"
 }
 
 # copy PATH SOURCE

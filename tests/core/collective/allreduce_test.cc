@@ -81,9 +81,10 @@ TEST(Allreduce, MatchesTheReferenceOverSeveralRounds) {
 TEST(Allreduce, StreamsToAnOutputOfAnyAlignment) {
   constexpr size_t kLength = (16 << 20) + 21;
   std::vector<uint8_t> in(kLength), out(kLength + 3), expected(out.size());
+  const int ranks = Ranks();
   for (size_t i = 0; i < kLength; ++i) {
     in[i] = i % 251;
-    expected[i + 1] = in[i] * Ranks();
+    expected[i + 1] = in[i] * ranks;
   }
   EXPECT_EQ(Allreduce(MARCHKIT_GROUP_SUM, MARCHKIT_U8, &out[1], in.data(), kLength), 0);
   EXPECT_TRUE(out == expected);

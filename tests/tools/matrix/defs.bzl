@@ -1,8 +1,8 @@
 """What //tests:matrix is made with."""
 
+load("@marchkit_env_cpu//:cpu.bzl", ENV = "CPU")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/cpu:table.bzl", "CPUS")
-load("//toolchain/cpu:transition.bzl", "cpu_transition")
 
 visibility("//tests/...")
 
@@ -10,15 +10,21 @@ _NAMES = CPUS.keys()
 
 MATRIX_CPUS = ["x86-64"] + _NAMES[_NAMES.index("sandybridge"):_NAMES.index("skylake-avx512") + 1]
 
-def _library_for_cpu_impl(ctx):
+# Unless the variable is set, `env` means the same as x86-64, and has the files of the other tests.
+_BASELINE = "//toolchain/platforms:" + ("env" if (ENV.name, ENV.origin) == ("x86-64", "table") else "x86-64")
+
+_to_baseline = transition(
+    implementation = lambda _settings, _attr: {"//command_line_option:platforms": [_BASELINE]},
+    inputs = [],
+    outputs = ["//command_line_option:platforms"],
+)
+
+def _baseline_library_impl(ctx):
     return [ctx.attr.library[0][CcInfo]]
 
-library_for_cpu = rule(
-    doc = "A library, built for `cpu` whatever the configuration's CPU is.",
-    implementation = _library_for_cpu_impl,
-    attrs = {
-        "cpu": attr.string(mandatory = True),
-        "library": attr.label(mandatory = True, providers = [CcInfo], cfg = cpu_transition),
-    },
+baseline_library = rule(
+    doc = "A library, built for x86-64 whatever the configuration's platform is.",
+    implementation = _baseline_library_impl,
+    attrs = {"library": attr.label(mandatory = True, providers = [CcInfo], cfg = _to_baseline)},
     provides = [CcInfo],
 )
