@@ -30,6 +30,10 @@ def _settings(words: list[str]) -> dict[str, str | list[str]]:
     return {key: values[0] if len(values) == 1 else values for key, values in lists.items()}
 
 
+def _uses_meson(builder: build.ProjectBuilder) -> bool:
+    return any(kit.squash(each).startswith("mesonpython") for each in builder.build_system_requires)
+
+
 class Builder:
     """Every build has the same paths, so that two builds with the same code have the same bytes."""
 
@@ -141,10 +145,9 @@ class Builder:
         settings = _settings(self._options.config_setting)
         try:
             builder = build.ProjectBuilder(project, str(self._python), run)
-            if crossing.is_foreign(self._system) and (project / "meson.build").exists():
+            if crossing.is_foreign(self._system) and _uses_meson(builder):
                 cross_file = f"setup-args=--cross-file={self._toolchain}/meson.ini"
-                if builder._backend == "mesonpy":
-                    settings = _settings([cross_file, *self._options.config_setting])
+                settings = _settings([cross_file, *self._options.config_setting])
             self._require(builder.build_system_requires)
             self._require(builder.get_requires_for_build("wheel", settings))
             return Path(builder.build("wheel", folder, settings))

@@ -3,13 +3,12 @@
 Python's public headers are the same on each, since all are 64-bit and little-endian. Only names differ.
 """
 
-import platform
 from pathlib import Path
 
 from marchkit import kit
 from marchkit.errors import call
 
-HOST = platform.machine()
+HOST = kit.find_cpu(kit.host_baseline()).architecture
 
 _SHOW_SETTINGS = "import sysconfig; print(sysconfig.get_config_vars())"
 _NAMES = ["EXT_SUFFIX", "HOST_GNU_TYPE", "MULTIARCH", "SOABI"]

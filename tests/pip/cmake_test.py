@@ -3,6 +3,7 @@
 import re
 import shutil
 import sys
+import sysconfig
 import unittest
 from pathlib import Path
 
@@ -164,6 +165,21 @@ message("after Python: ${header}")""",
 
     def test_finds_python_and_no_other_library_of_the_host(self):
         self.check_finds_python(sys.executable)
+
+    def test_names_a_module_for_arm_as_scikit_build_core_says(self):
+        self.write("src/module.c", "int PyInit_m;")
+        self.write(
+            "src/CMakeLists.txt",
+            """cmake_minimum_required(VERSION 3.20)
+project(module C)
+find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+Python_add_library(m MODULE module.c WITH_SOABI)""",
+        )
+        self.sh(
+            f"cmake -S src -B build -G Ninja --toolchain {toolchain('--cpu=armv8-a')}/toolchain.cmake "
+            f"'-DPython_EXECUTABLE={sys.executable}' -DPython_INCLUDE_DIR={sysconfig.get_path('include')} "
+            "-DSKBUILD_SOABI=the-abi; cmake --build build; ls build/m.the-abi.so"
+        )
 
     @unittest.skipUnless(
         list(Path("/usr/include").glob("*/python3*/pyconfig.h")), "there is no Python of Debian's"

@@ -30,6 +30,12 @@ class Toolchain(Case):
         for text in ["gcc/RUNTIME.LIBRARY.EXCEPTION", "glibc/COPYING.LIB", "llvm/LICENSE.TXT"]:
             self.assertGreater((toolchain() / "licenses" / text).stat().st_size, 1000)
 
+    def test_leaves_native_to_clang_to_refuse_for_another_architecture(self):
+        self.write("empty.c", "")
+        compiler = toolchain("--cpu=armv8-a") / "bin/cc"
+        output = self.says(f"{compiler} -mcpu=native -c empty.c", "unsupported argument", status=1)
+        self.assertNotIn("newer CPU", output)
+
     def test_survives_an_interruption_and_a_second_process(self):
         self.sh("""setsid marchkit toolchain tc &
 until [[ -e tc.marchkit-partial/new ]]; do sleep 0.01; done

@@ -77,6 +77,8 @@ def system_steps(system, host, gcc, has_openmp):
         HOST = host.name,
         TRIPLE = system.triple,
     ) + settings([("glibc", system.glibc), ("multiarch", system.architecture.name + "-linux-gnu")])
+    if host.name != system.architecture.name:
+        steps += settings([("foreign_host", host.name)])
     is_offered = has_openmp and "openmp" in parts_of(system.architecture, host)
     openmp = [("folder", "lib", "llvm/openmp")] if is_offered else []
     for kind, path, source in _COPIES + openmp:

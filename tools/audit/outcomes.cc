@@ -142,8 +142,13 @@ void WriteAdvice(const Limits& limits, const Verdict& verdict, TextFormat& text,
     }
     if (!file.wrong_tags.empty())
       add("Give the wheel the tag of the platform that its files are for.");
-    if (file.fails_unchecked)
-      add("Check what was not checked in another way, and then pass --trust-unchecked.");
+    if (file.fails_unchecked) {
+      const bool is_foreign =
+          limits.cpu && file.facts->code && !file.IsOf(*limits.cpu->architecture);
+      add(is_foreign
+              ? "Audit each architecture's files by themselves, with a --cpu of their own."
+              : "Check what was not checked in another way, and then pass --trust-unchecked.");
+    }
   }
   for (const std::string_view step : steps)
     out << text.Paint(kBold, "To do:") << ' ' << step << '\n';

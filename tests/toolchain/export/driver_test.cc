@@ -69,6 +69,13 @@ TEST_F(Driver, PrecompilesAHeaderWithoutBeingToldNotToLink) {
               SucceedsSilently());
 }
 
+TEST_F(Driver, CompilesCUnderTheNameOfCxx) {
+  EXPECT_THAT(Run(R"sh(echo 'int main(void) { int new = 0; return new; }' >new.c
+c++ -x c new.c -o new; c++ -xc-header f.c -o f.pch; c++ -x c -E new.c >new.i
+c++ -x cpp-output -c new.i; c++ -x c -x none -dM -E f.c -Wno-deprecated | has 'cplusplus 202002')sh"),
+              SucceedsSilently());
+}
+
 TEST_F(Driver, KeepsItsFlagsHoweverItIsStarted) {
   EXPECT_THAT(
       Run(R"sh(for name in cpp g++-15 x86_64-linux-gnu-gcc; do ln -s "$tc/bin/cc" $name; done

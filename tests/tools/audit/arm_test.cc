@@ -92,6 +92,7 @@ TEST_F(Arm, ACpuOfAnotherArchitectureChecksNothing) {
   BuildForArm("program", Running("ldadd x1, x1, [x0]"), "");
   Build("other", "int main() {}");
   EXPECT_THAT(Audit("--cpu=haswell program"), Exits(1, "--cpu=haswell is for x86-64"));
+  EXPECT_THAT(Audit("--cpu=haswell program"), Exits(1, "To do: Audit each architecture's files"));
   EXPECT_THAT(Audit("--cpu=neoverse-n1 program other"), Exits(1, "not checked for x86-64 code"));
   EXPECT_THAT(Audit("--cpu=armv8-a+lse program"), Exits(0, "CPUs: neoverse-n1, and later"));
   EXPECT_THAT(Audit("program other"), Exits(0, "CPUs: any x86-64.\n  This leaves out 1 file"));

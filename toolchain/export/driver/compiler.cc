@@ -10,6 +10,7 @@
 #include "toolchain/export/driver/folder.h"
 #include "toolchain/export/driver/headers.h"
 #include "toolchain/export/driver/options.h"
+#include "toolchain/support/text.h"
 
 namespace marchkit::driver {
 namespace {
@@ -38,20 +39,25 @@ std::string ChosenLinker(const Options& options) {
   return name;
 }
 
-// GCC precompiles headers without -c. Clang would link too, for the configuration's linker flag.
-bool HasOnlyHeaders(const Options& options) {
-  std::string language = "none";
-  bool any = false;
+// The language of each input: that of the -x before it, or else its suffix with the dot.
+Words LanguagesOf(const Options& options) {
+  Words languages;
+  std::string named = "none";
   for (const Option& option : options) {
-    if (option.Is({"x"})) language = option.value;
+    if (option.Is({"x"})) named = option.value;
     if (!option.IsInput()) continue;
-    const fs::path suffix = fs::path(option.value).extension();
-    any = language == "none"
-              ? suffix == ".h" || suffix == ".hh" || suffix == ".hpp" || suffix == ".hxx"
-              : language.ends_with("-header");
-    if (!any) return false;
+    languages.push_back(named == "none" ? fs::path(option.value).extension().string() : named);
   }
-  return any;
+  return languages;
+}
+
+bool IsHeader(const std::string& language) {
+  return language.ends_with("-header") || HasField(".h .hh .hpp .hxx", language);
+}
+
+// Without an -x, c++ takes even a .c file for C++.
+bool IsNamedAsC(const std::string& language) {
+  return HasField("c c-header cpp-output objective-c objective-c-header", language);
 }
 
 [[noreturn]] void Compile(const std::string& name, Words arguments) {
@@ -84,10 +90,14 @@ bool HasOnlyHeaders(const Options& options) {
   Append(added, FlagsForDebiansPython(folder, options));
   Append(added, NoteCpuFlags(folder, options));
   Append(added, FlagsForAutotools(options));
-  if (HasOnlyHeaders(options)) added.push_back("-c");
+  // GCC precompiles headers without -c. Clang would link too, for the configuration's linker flag.
+  const Words languages = LanguagesOf(options);
+  if (!languages.empty() && std::ranges::all_of(languages, IsHeader)) added.push_back("-c");
   added.push_back("--end-no-unused-arguments");
 
-  Words command = folder.Clang(mode == "g++" ? "clang++.cfg" : "clang.cfg");
+  // Clang refuses the standard in clang++.cfg for C.
+  const bool is_cxx = mode == "g++" && std::ranges::none_of(languages, IsNamedAsC);
+  Words command = folder.Clang(is_cxx ? "clang++.cfg" : "clang.cfg");
   // Clang would call the flag unused beside that variable, and a second one too.
   SetVariable("CLANG_NO_DEFAULT_CONFIG", "");
   if (Last(options, {"no-default-config"})) std::erase(command, "--no-default-config");

@@ -91,8 +91,11 @@ Words NoteCpuFlags(const Folder& folder, const Options& options) {
   const bool native = cpu && cpu->value == "native";
   SetVariable(kCpuFlagsOfLink, cpu && differs && !native ? cpu->words[0] : "");
   if (native) {
-    // No project can dispatch to whichever CPU happened to build it.
-    if (Last(options, {""})) WarnOf(folder, cpu->words[0] + " builds for this machine's CPU");
+    // No project can dispatch to whichever CPU happened to build it. For another architecture than
+    // this machine's, Clang refuses the flag.
+    if (Last(options, {""}) && folder.Setting("foreign_host").empty()) {
+      WarnOf(folder, cpu->words[0] + " builds for this machine's CPU");
+    }
     // `marchkit wheel` looks for this note in what is linked.
     flags = kNative;
   }
