@@ -43,7 +43,6 @@ def install(python: Path, requirements: Collection[str]) -> None:
         *pip,
         "install",
         "--quiet",
-        "--no-compile",
         "--no-warn-script-location",
         "--",
         *sorted(requirements),

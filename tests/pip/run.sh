@@ -13,7 +13,7 @@ download() {
   "$bin/python" -m pip download --quiet --no-cache-dir --require-hashes --requirement "$lock" --dest out
 }
 
-export PIP_DISABLE_PIP_VERSION_CHECK=1 PYTHONDONTWRITEBYTECODE=1
+export PIP_DISABLE_PIP_VERSION_CHECK=1 PYTHONPYCACHEPREFIX="$TEST_TMPDIR/bytecode"
 packages="$cache/wheels/requirements-$(sha256 <"$lock")"
 install_once "$packages" download
 export PIP_NO_INDEX=1 PIP_FIND_LINKS="$packages" TMPDIR="$TEST_TMPDIR"
