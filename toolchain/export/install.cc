@@ -5,9 +5,8 @@
 //
 //   input   NAME=PATH, a folder that the steps know as NAME. They know the export as `new`.
 //   set     NAME=VALUE, which replaces @NAME@ in the steps and in templates
-//   borrow  a folder whose shared libraries are linked to, not copied, for an export that is not
-//   kept step    a kind of step. The steps run in their order, and the lines up to the next are its
-//   own:
+//   borrow  a folder whose shared libraries get links in place of copies, in a temporary export
+//   step    a kind of step. The steps run in their order, and the lines up to the next are its own:
 //             file, program, folder   copies `from` to `to`
 //             template                likewise, with the variables replaced
 //             compiler                likewise, for bin/cc or bin/c++
