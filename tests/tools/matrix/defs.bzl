@@ -3,6 +3,7 @@
 load("@marchkit_env_cpu//:cpu.bzl", ENV = "CPU")
 load("@rules_cc//cc/common:cc_info.bzl", "CcInfo")
 load("//toolchain/cpu:table.bzl", "CPUS")
+load("//toolchain/cpu:transition.bzl", "transition_to")
 
 visibility("//tests/...")
 
@@ -11,13 +12,7 @@ _NAMES = CPUS.keys()
 MATRIX_CPUS = ["x86-64"] + _NAMES[_NAMES.index("sandybridge"):_NAMES.index("skylake-avx512") + 1]
 
 # Unless the variable is set, `env` means the same as x86-64, and has the files of the other tests.
-_BASELINE = "//toolchain/platforms:" + ("env" if (ENV.name, ENV.origin) == ("x86-64", "table") else "x86-64")
-
-_to_baseline = transition(
-    implementation = lambda _settings, _attr: {"//command_line_option:platforms": [_BASELINE]},
-    inputs = [],
-    outputs = ["//command_line_option:platforms"],
-)
+_to_baseline = transition_to(lambda _attr: "env" if (ENV.name, ENV.origin) == ("x86-64", "table") else "x86-64")
 
 def _baseline_library_impl(ctx):
     return [ctx.attr.library[0][CcInfo]]
